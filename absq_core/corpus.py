@@ -1,0 +1,95 @@
+"""The data types that every step shares."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
+
+import pandas as pd
+
+SENTIMENTS: Final = ("positive", "neutral", "negative")
+CONFLICT: Final = "conflict"
+
+
+class Span(NamedTuple):
+    """A stretch of a text, end exclusive."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """An ACOS quadruple. A span of None is implicit; a label of None was not given."""
+
+    category: str | None = None  # upper case, such as FOOD#QUALITY
+    aspect: Span | None = None
+    phrase: Span | None = None  # the opinion words
+    sentiment: str | None = None  # one of SENTIMENTS, or CONFLICT
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A text as the file delimits it: a cell of a table, or a sentence of a labelled set."""
+
+    text: str
+    # None where nobody labelled the text; empty where somebody did and found no opinion.
+    opinions: tuple[Opinion, ...] | None = None
+    column: str = ""
+    is_sentence: bool = False  # the file has split its sentences, so we must not
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    id: str
+    passages: tuple[Passage, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(passage.text for passage in self.passages)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The part that each column of a table was taken to play."""
+
+    text: tuple[str, ...] = ()
+    id: str | None = None
+    date: str | None = None
+    rating: str | None = None
+    groups: tuple[str, ...] = ()  # worth comparing by, likeliest first
+    # Set only where the dates could be read either way round: the order that was taken.
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The reviews of one file, with whatever else the file says about them."""
+
+    name: str
+    format: str
+    reviews: tuple[Review, ...]
+    columns: Columns = Columns()
+    # These three have one row per review, in order. `fields` holds the other columns, as text.
+    fields: pd.DataFrame = field(default_factory=pd.DataFrame)
+    dates: pd.Series | None = None
+    ratings: pd.Series | None = None
+    skipped: Mapping[str, int] = field(default_factory=dict)  # rows left out, by reason
+    warnings: tuple[str, ...] = ()
+
+    def passages(self) -> Iterator[Passage]:
+        for review in self.reviews:
+            yield from review.passages
+
+    def opinions(self) -> Iterator[Opinion]:
+        for passage in self.passages():
+            yield from passage.opinions or ()
+
+    @property
+    def has_opinions(self) -> bool:
+        return any(passage.opinions for passage in self.passages())
