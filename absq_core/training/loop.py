@@ -1,0 +1,125 @@
+"""The one training loop: length-sorted batches, AdamW, a checkpoint after every epoch."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from absq_core.encoder import ADAPTER_SCALE, Encoder
+from absq_core.progress import Progress
+from absq_core.training.recipe import Schedule
+
+Item = TypeVar("Item")
+
+_WARM_UP = 0.06
+# LoRA's up-projection starts at zero and learns better at a higher rate (LoRA+, Hayou et al.).
+_UP_PROJECTION_BOOST = 2
+
+
+def make_trainable(encoder: Encoder) -> Encoder:
+    """Give the encoder fresh adapters above its frozen layers."""
+    spec, hardware = encoder.spec, encoder.hardware
+    encoder.to(hardware.device, hardware.dtype)
+    encoder.frozen_states = {}
+    adapted = list(range(spec.frozen_layers, len(encoder.backbone.encoder.layer)))
+    if adapted:
+        config = LoraConfig(
+            r=spec.adapter_rank,
+            lora_alpha=int(ADAPTER_SCALE * spec.adapter_rank),
+            target_modules=["query", "key", "value", "dense"],
+            layers_to_transform=adapted,
+        )
+        inject_adapter_in_model(config, encoder.backbone)
+    for parameter in trained_weights(encoder).values():
+        parameter.data = parameter.data.float()
+    for module in encoder.modules():
+        if hasattr(module, "cast_input_dtype_enabled"):  # autocast would only cast it back
+            module.cast_input_dtype_enabled = False  # type: ignore[assignment]
+    for layer in encoder.backbone.encoder.layer:  # dropout here rules out the fused kernel
+        layer.attention.self.dropout.p = 0.0
+    return encoder
+
+
+def trained_weights(module: nn.Module) -> dict[str, Tensor]:
+    return {name: weight for name, weight in module.named_parameters() if weight.requires_grad}
+
+
+def fit(
+    module: nn.Module,
+    epochs: Sequence[Sequence[Item]],
+    loss: Callable[[list[Item]], Tensor],
+    *,
+    length: Callable[[Item], int],
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path,
+    progress: Progress,
+) -> None:
+    """Train on each epoch's items in turn, carrying on from the checkpoint if there is one."""
+    weights = trained_weights(module)
+    rates = [_rate(name, schedule) for name in weights]
+    optimiser = torch.optim.AdamW([{"params": [weight]} for weight in weights.values()], fused=True)
+    plan = [
+        _batches(items, length, schedule.batch_size, random.Random(f"{seed} {epoch}"))
+        for epoch, items in enumerate(epochs)
+    ]
+    finished = _restore(checkpoint, weights, optimiser) if checkpoint.exists() else 0
+    step, steps = sum(map(len, plan[:finished])), sum(map(len, plan))
+    module.train()
+    for epoch in range(finished, len(plan)):
+        torch.manual_seed(seed * 1000 + epoch)
+        for batch in plan[epoch]:
+            step += 1
+            scale = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps))
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * min(scale, 1)
+            optimiser.zero_grad()
+            loss(batch).backward()
+            nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            optimiser.step()
+            progress("Training the network", step, steps)
+        _save(checkpoint, weights, optimiser, epoch + 1)
+    module.eval()
+
+
+def _rate(name: str, schedule: Schedule) -> float:
+    if ".lora_B." in name:
+        return schedule.adapter_rate * _UP_PROJECTION_BOOST
+    return schedule.adapter_rate if ".lora_A." in name else schedule.head_rate
+
+
+def _batches(
+    items: Sequence[Item], length: Callable[[Item], int], size: int, rng: random.Random
+) -> list[list[Item]]:
+    """Batches of like length, to spare padding, with enough jitter to differ between epochs."""
+    ordered = sorted(items, key=lambda item: length(item) * rng.uniform(0.93, 1.07))
+    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    rng.shuffle(batches)
+    return batches
+
+
+def _save(
+    path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer, epochs: int
+) -> None:
+    tensors = {"epochs": torch.tensor(epochs), **weights}
+    for name, weight in weights.items():
+        tensors |= {f"{name}/{key}": value for key, value in optimiser.state[weight].items()}
+    partial = path.with_suffix(".partial")
+    save_file({name: tensor.detach().cpu().clone() for name, tensor in tensors.items()}, partial)
+    partial.replace(path)
+
+
+def _restore(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer) -> int:
+    tensors = load_file(path)
+    for name, weight in weights.items():
+        weight.data.copy_(tensors[name])
+    for key, value in tensors.items():
+        name, _, moment = key.partition("/")
+        if moment:
+            optimiser.state[weights[name]][moment] = value.to(weights[name].device)
+    return int(tensors["epochs"])

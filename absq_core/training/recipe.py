@@ -1,0 +1,69 @@
+"""A recipe: every choice that goes into training a model, kept as a TOML file."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from absq_core.errors import InputError
+from absq_core.specs import ClassifierSpec, EncoderSpec, QuaNetSpec
+
+_FOLDER = Path(__file__).parent / "recipes"
+
+# auxiliary: trained on, but phased out, because it was labelled with other habits
+# opinion-free: only its sentences without an opinion are used
+Role = Literal["auxiliary", "auxiliary-held-out", "held-out", "opinion-free", "train"]
+
+
+@dataclass(frozen=True)
+class Data:
+    held_out_share: float = 0.2  # of the reviews in files that have no role
+    roles: dict[str, Role] = field(default_factory=dict)  # by file name
+    ignored_categories: tuple[str, ...] = ()  # patterns, such as "POLARITY#*"
+    explicit_only: bool = False
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 12
+    most_sentences: int = 60_000  # over all epochs; a large file gets fewer of them
+    batch_size: int = 16
+    adapter_rate: float = 6e-4
+    head_rate: float = 8e-4
+    auxiliary_epochs: int = 6  # over these, the auxiliary share falls from all to none
+
+
+@dataclass(frozen=True)
+class QuaNetTraining:
+    shape: QuaNetSpec = QuaNetSpec()
+    components: int = 4  # of the classifier's embedding
+    steps: int = 900
+
+
+@dataclass(frozen=True)
+class Recipe:
+    credit: str = ""  # who labelled the data, and its terms, for the model card
+    seed: int = 0
+    extracts: bool = True
+    balance: float = 0.5  # 0 weighs every opinion alike; 1, every sentiment
+    data: Data = Data()
+    encoder: EncoderSpec = EncoderSpec()
+    classifier: ClassifierSpec = ClassifierSpec()
+    schedule: Schedule = Schedule()
+    quanets: QuaNetTraining = QuaNetTraining()
+
+
+def load_recipe(name: str) -> Recipe:
+    """A recipe of ours by name, or the user's own by path."""
+    ours = {path.stem: path for path in _FOLDER.glob("*.toml")}
+    path = ours.get(name, Path(name))
+    if not path.is_file():
+        raise InputError(
+            f'There is no recipe "{name}". Use one of {", ".join(sorted(ours))}, or a TOML file.'
+        )
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Recipe)
+    except ValueError as error:
+        raise InputError(f"The recipe {path.name} cannot be used: {error}.") from error
