@@ -1,26 +1,59 @@
 """The ACOS format: a sentence, then its quadruples, separated by tabs."""
 
-from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
-from absq_core.readers.labels import category_code, word_spans
-from absq_core.readers.source import Source
+import re
 
-_SENTIMENTS = {"0": "negative", "1": "neutral", "2": "positive"}
+from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
+from absq_core.errors import InputError
+from absq_core.readers.labels import ACOS_SENTIMENTS, Labeller, category_code, word_spans
+from absq_core.readers.source import Source
+from absq_core.readers.wording import quoted
+
+_RANGE = r"(-?\d{1,6}),(-?\d{1,6})"
+_QUADRUPLE = re.compile(rf"{_RANGE} +(\S+) +(\S+) +{_RANGE}")
+_AFTER_A_TAB = re.compile(rf"\t *{_QUADRUPLE.pattern}")
+
+
+def is_acos(text: str) -> bool:
+    return _AFTER_A_TAB.search(text, 0, 100_000) is not None
 
 
 def read_acos(source: Source) -> Corpus:
-    reviews = []
-    for number, line in enumerate(source.text.splitlines(), 1):
-        text, *quadruples = line.split("\t")
+    labeller = Labeller(source.name)
+    reviews: list[Review] = []
+    without_text = 0
+    for number, line in enumerate(source.text.split("\n"), 1):
+        text, *cells = line.split("\t")
+        if not text.strip():
+            without_text += bool(line.strip())
+            continue
         words = word_spans(text)
-        opinions = []
-        for quadruple in quadruples:
-            aspect, category, sentiment, phrase = quadruple.split()
-            spans = _span(words, aspect), _span(words, phrase)
-            opinions.append(Opinion(category_code(category), *spans, _SENTIMENTS[sentiment]))
-        reviews.append(Review(str(number), (Passage(text, tuple(opinions), is_sentence=True),)))
-    return Corpus(source.name, "acos", tuple(reviews))
+        opinions = tuple(
+            _opinion(cell.strip(), words, labeller, f"line {number}")
+            for cell in cells
+            if cell.strip()
+        )
+        review_id = str(len(reviews) + without_text + 1)
+        reviews.append(Review(review_id, (Passage(text, opinions, is_sentence=True),)))
+    return Corpus(
+        source.name,
+        "acos",
+        tuple(reviews),
+        skipped={"no text": without_text} if without_text else {},
+        warnings=tuple(labeller.warnings()),
+    )
 
 
-def _span(words: list[Span], indices: str) -> Span | None:
-    start, end = map(int, indices.split(","))
-    return Span(words[start].start, words[end - 1].end) if 0 <= start < end else None
+def _opinion(cell: str, words: list[Span], labeller: Labeller, place: str) -> Opinion:
+    match = _QUADRUPLE.fullmatch(cell)
+    if match is None:
+        raise InputError(
+            f"{labeller.file_name}, {place}: {quoted(cell)} is not an ACOS quadruple. "
+            'Write it like "3,4 FOOD#QUALITY 2 0,1".'
+        )
+    start, end, category, sentiment, phrase_start, phrase_end = match.groups()
+    return Opinion(
+        category=category_code(category),
+        aspect=labeller.span_of_words(words, int(start), int(end)),
+        phrase=labeller.span_of_words(words, int(phrase_start), int(phrase_end)),
+        sentiment=ACOS_SENTIMENTS.get(sentiment) or labeller.sentiment(sentiment, place),
+    )

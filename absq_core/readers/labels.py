@@ -1,33 +1,63 @@
 """Turns the labels that a file gives into opinions, and counts what had to be mended."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from absq_core.corpus import CONFLICT, Span
 from absq_core.errors import InputError
+from absq_core.readers.wording import counted, quoted
 
 _SPELLINGS = {
     "positive": "positive pos + +1",
     "neutral": "neutral neu neut",
-    "negative": "negative neg - -1",
+    "negative": "negative neg -1",
     CONFLICT: "conflict con mixed",
 }
-SENTIMENT_BY_SPELLING = {
-    spelling: sentiment for sentiment, words in _SPELLINGS.items() for spelling in words.split()
-}
-_ABSENT = frozenset({"", "null", "none", "n/a", "na", "nan", "-"})
+_SENTIMENTS = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
+_ABSENT = frozenset({"", "null", "none", "n/a", "#n/a", "na", "nan", "-"})
+ACOS_SENTIMENTS = {"0": "negative", "1": "neutral", "2": "positive"}
 
 
 def is_absent(label: str | None) -> bool:
     return label is None or label.strip().casefold() in _ABSENT
 
 
+def sentiment_named(label: str) -> str | None:
+    return _SENTIMENTS.get(_plain(label).casefold())
+
+
 def category_code(label: str | None) -> str | None:
     if label is None or is_absent(label):
         return None
-    return "#".join(part.strip() for part in label.upper().split("#"))
+    return "#".join(part.strip() for part in _plain(label).upper().split("#"))
+
+
+def whole_number(value: object) -> int | None:
+    """An offset, which a spreadsheet may have turned into 4.0 or 4,0."""
+    try:
+        return int(float(str(value).replace(",", ".")))
+    except (ValueError, OverflowError):
+        return None
+
+
+def word_spans(text: str) -> list[Span]:
+    return [Span(*match.span()) for match in re.finditer(r"\S+", text)]
+
+
+def occurrences(text: str, words: str) -> list[Span]:
+    # Tokenised sets space their punctuation differently from the text they label.
+    pattern = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", words)))
+    found = [Span(*match.span()) for match in re.finditer(pattern, text, re.IGNORECASE)]
+    # Whole words first, so that "tea" is not found in "steak".
+    whole = [
+        span
+        for span in found
+        if not text[span.start - 1 : span.start].isalnum()
+        and not text[span.end : span.end + 1].isalnum()
+    ]
+    return whole or found
 
 
 @dataclass
@@ -35,16 +65,16 @@ class Labeller:
     """Reads the labels of one file."""
 
     file_name: str
-    _mended: Counter[str] = field(default_factory=Counter)
-    _examples: dict[str, str] = field(default_factory=dict)
+    _moved: list[str] = field(default_factory=list)
+    _lost: list[str] = field(default_factory=list)
 
     def sentiment(self, label: str | None, place: str) -> str | None:
         if label is None or is_absent(label):
             return None
-        sentiment = SENTIMENT_BY_SPELLING.get(label.strip().casefold())
+        sentiment = sentiment_named(label)
         if sentiment is None:
             raise InputError(
-                f'{self.file_name}, {place}: "{label[:40]}" is not a sentiment. '
+                f"{self.file_name}, {place}: {quoted(label)} is not a sentiment. "
                 "Write positive, neutral, negative or conflict, or leave it empty."
             )
         return sentiment
@@ -58,51 +88,49 @@ class Labeller:
         *,
         taken: Collection[Span] = (),
     ) -> Span | None:
-        """Find `words` in `text`, at the stated offsets or as near to them as they occur."""
-        if words is None or is_absent(words):
+        """Find `words` in `text`: nearest to `start`, or else the first place not yet taken."""
+        words = (words or "").strip()
+        if start is not None and start < 0:
+            start = None
+        if not words:
+            stated = start is not None and end is not None and start < end <= len(text)
+            return Span(start or 0, end or 0) if stated else None
+        if start is not None and words != "NULL" and text.startswith(words, start):
+            found = [Span(start, start + len(words))]
+        elif is_absent(words):
             return None
-        words = words.strip()
-        if start is not None and start >= 0 and text.startswith(words, start):
-            found = Span(start, start + len(words))
-            # Some sets count the end inclusively, which says the same thing.
-            if end is not None and end not in (found.end, found.end - 1):
-                self._note("moved", words)
-            return found
-        occurrences = _occurrences(text, words)
-        if not occurrences:
-            self._note("lost", words)
+        else:
+            found = occurrences(text, words)
+        if not found:
+            self._lost.append(words)
             return None
-        if start is None or start < 0:
-            return next((span for span in occurrences if span not in taken), occurrences[0])
-        nearest = min(occurrences, key=lambda span: abs(span.start - start))
-        if nearest.start != start:
-            self._note("moved", words)
+        if start is None:
+            return next((span for span in found if span not in taken), found[0])
+        nearest = min(found, key=lambda span: abs(span.start - start))
+        # Some sets count the end inclusively, which says the same thing.
+        if nearest.start != start or end not in (None, nearest.end, nearest.end - 1):
+            self._moved.append(words)
         return nearest
 
-    def warnings(self) -> tuple[str, ...]:
-        outcomes = {
-            "moved": "had wrong offsets and were found again from their words",
-            "lost": "do not occur in their sentence and are treated as implicit",
-        }
-        return tuple(
-            f'{count:,} labelled spans (such as "{self._examples[kind]}") {outcomes[kind]}.'
-            for kind, count in self._mended.items()
-        )
+    def span_of_words(self, words: Sequence[Span], start: int, end: int) -> Span | None:
+        """The characters under a range of word indices, end exclusive; -1 is implicit."""
+        if 0 <= start < end <= len(words):
+            return Span(words[start].start, words[end - 1].end)
+        if start >= 0:
+            self._lost.append(f"words {start} to {end}")
+        return None
 
-    def _note(self, kind: str, words: str) -> None:
-        self._mended[kind] += 1
-        self._examples.setdefault(kind, words[:40])
-
-
-def _occurrences(text: str, words: str) -> list[Span]:
-    # Tokenised sets space their punctuation differently from the text they label.
-    pattern = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", words)))
-    # Whole words first, so that "tea" is not found in "steak".
-    for candidate in (rf"(?<!\w){pattern}(?!\w)", pattern):
-        if found := [Span(*match.span()) for match in re.finditer(candidate, text, re.IGNORECASE)]:
-            return found
-    return []
+    def warnings(self) -> list[str]:
+        outcomes = [
+            (self._moved, "had wrong offsets, which were repaired from the words"),
+            (self._lost, "could not be found in the text and became implicit"),
+        ]
+        return [
+            f"{counted(len(spans), 'labelled span')} {outcome} (the first: {quoted(spans[0])})."
+            for spans, outcome in outcomes
+            if spans
+        ]
 
 
-def word_spans(text: str) -> list[Span]:
-    return [Span(*match.span()) for match in re.finditer(r"\S+", text)]
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).strip().rstrip(".")

@@ -1,31 +1,55 @@
 """MEMD-ABSA's JSON: a sentence and its quadruples in each record."""
 
-import json
+from typing import Any
 
 from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
+from absq_core.errors import InputError
 from absq_core.readers.labels import Labeller, category_code, word_spans
-from absq_core.readers.source import Source
 
 
-def read_memd(source: Source) -> Corpus:
-    labeller = Labeller(source.name)
+def is_memd(records: list[Any]) -> bool:
+    return bool(records) and isinstance(records[0], dict) and "raw_words" in records[0]
+
+
+def read_memd(file_name: str, records: list[Any]) -> Corpus:
+    labeller = Labeller(file_name)
     reviews = []
-    for number, record in enumerate(json.loads(source.text), 1):
-        text = record["raw_words"]
-        words = word_spans(text)
-        opinions = tuple(
-            Opinion(
-                category_code(quadruple["category"]),
-                _span(words, quadruple["aspect"]),
-                _span(words, quadruple["opinion"]),
-                labeller.sentiment(quadruple["sentiment"], f"record {number}"),
-            )
-            for quadruple in record["quadruples"]
+    for number, record in enumerate(records, 1):
+        try:
+            passage = _passage(record, labeller, f"record {number}")
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise InputError(
+                f'{file_name}, record {number} is not in the MEMD layout. It needs "raw_words", '
+                'and "quadruples" whose "aspect" and "opinion" each have "from" and "to".'
+            ) from None
+        if passage.text.strip():
+            reviews.append(Review(str(number), (passage,)))
+    without_text = len(records) - len(reviews)
+    return Corpus(
+        file_name,
+        "memd",
+        tuple(reviews),
+        skipped={"no text": without_text} if without_text else {},
+        warnings=tuple(labeller.warnings()),
+    )
+
+
+def _passage(record: dict[str, Any], labeller: Labeller, place: str) -> Passage:
+    text = record["raw_words"] or ""
+    words = word_spans(text)
+    if "quadruples" not in record:
+        return Passage(text, is_sentence=True)
+
+    def span(given: dict[str, str]) -> Span | None:
+        return labeller.span_of_words(words, int(given["from"]), int(given["to"]))
+
+    opinions = tuple(
+        Opinion(
+            category=category_code(quadruple.get("category")),
+            aspect=span(quadruple["aspect"]),
+            phrase=span(quadruple["opinion"]),
+            sentiment=labeller.sentiment(quadruple.get("sentiment"), place),
         )
-        reviews.append(Review(str(number), (Passage(text, opinions, is_sentence=True),)))
-    return Corpus(source.name, "memd", tuple(reviews))
-
-
-def _span(words: list[Span], given: dict[str, int]) -> Span | None:
-    start, end = given["from"], given["to"]
-    return Span(words[start].start, words[end - 1].end) if 0 <= start < end else None
+        for quadruple in record["quadruples"]
+    )
+    return Passage(text, opinions, is_sentence=True)

@@ -1,41 +1,141 @@
 """XML in the SemEval 2014 to 2016 schemas, and in OATS's spelling of them."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypeAlias
+
 from lxml import etree
 
 from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
-from absq_core.readers.labels import Labeller, category_code
+from absq_core.errors import InputError
+from absq_core.readers import limits
+from absq_core.readers.labels import Labeller, category_code, whole_number
 from absq_core.readers.source import Source
+from absq_core.readers.wording import counted
+
+Element: TypeAlias = etree._Element
+
+# The text is decoded already, and an editor that changes the encoding leaves this line as it was.
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 
 
 def read_xml(source: Source) -> Corpus:
-    parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
-    root = etree.fromstring(source.data, parser)
-    labeller = Labeller(source.name)
+    root = _parse(source)
+    tags = Counter(node.tag for node in root.iter(etree.Element))
+    if not tags["text"] or not (tags["review"] or tags["sentence"]):
+        raise InputError(
+            f"{source.name} is XML, but its <{root.tag}> holds no <sentence> with a <text>, as "
+            "SemEval and OATS files do. Export the reviews as CSV, xlsx or JSON instead."
+        )
     oats = root.find(".//sentence[@sid]") is not None
-
-    def span(text: str, node: etree._Element, *names: str) -> Span | None:
-        words, start, end = (node.get(name) for name in names)
-        return labeller.span(text, words, int(start) if start else None, int(end) if end else None)
+    # SemEval-2014 does not link its terms to its categories, so only one of them can be counted.
+    label = next((tag for tag in ("opinion", "aspectcategory", "aspectterm") if tags[tag]), None)
+    in_sentences = root.find(f".//sentence//{label}") is not None
+    labeller = Labeller(source.name)
 
     reviews = []
-    for review in root.iter("Review"):
-        passages = []
-        unlabelled = oats and review.find(".//Opinion") is None
-        for sentence in review.iter("sentence"):
-            text = sentence.findtext("text") or ""
-            offsets = ("target_from", "target_to") if oats else ("from", "to")
-            phrase = ("opinion_phrase", "opinion_phrase_from", "opinion_phrase_to")
-            opinions = tuple(
-                Opinion(
-                    category_code(node.get("category")),
-                    span(text, node, "target", *offsets),
-                    span(text, node, *phrase),
-                    labeller.sentiment(node.get("polarity"), f"line {node.sourceline}"),
-                )
-                for node in sentence.iter("Opinion")
+    skipped: Counter[str] = Counter()
+    for number, node in enumerate(root.iter("review" if tags["review"] else "sentence"), 1):
+        if label and not in_sentences:
+            passages = [_whole_review(node, label, labeller)]
+        else:
+            # OATS leaves whole reviews unlabelled, which is not to say that they hold no opinion.
+            unlabelled = oats and node.find(".//opinion") is None
+            passages = [
+                _sentence(sentence, None if unlabelled else label, labeller)
+                for sentence in list(node.iter("sentence")) or [node]
+            ]
+        kept = tuple(passage for passage in passages if passage.text.strip())
+        if kept:
+            review_id = (node.get("rid") or node.get("id") or "").strip()
+            reviews.append(Review(review_id or str(number), kept))
+        else:
+            skipped["no text"] += 1
+
+    warnings = labeller.warnings()
+    given = sum(tags[tag] for tag in ("opinion", "aspectcategory", "aspectterm"))
+    unused = given - sum(len(p.opinions or ()) for review in reviews for p in review.passages)
+    if label == "aspectcategory" and tags["aspectterm"]:
+        unused -= tags["aspectterm"]
+        warnings.append(
+            f"The file lists {counted(tags['aspectterm'], 'aspect term')} apart from its "
+            "categories, with no link between them. The categories were used."
+        )
+    if unused:
+        warnings.append(
+            f"{counted(unused, 'opinion')} belonged to no sentence with text and went unused."
+        )
+    format_name = "oats" if oats else "semeval-2016" if tags["review"] else "semeval-2014"
+    return Corpus(
+        source.name, format_name, tuple(reviews), skipped=dict(skipped), warnings=tuple(warnings)
+    )
+
+
+def _parse(source: Source) -> Element:
+    """The document, with its tags and attributes in lower case and out of any namespace."""
+    if "<!ENTITY" in source.text:
+        raise InputError(
+            f"{source.name} declares XML entities, which absq never expands. "
+            "Remove the <!DOCTYPE> section and write the text out in full."
+        )
+    parser = etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True
+    )
+    try:
+        root = etree.fromstring(_DECLARATION.sub("", source.text, count=1).encode(), parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            raise limits.too_deep(source.name) from None
+        raise InputError(
+            f"{source.name} is not well-formed XML: {' '.join(error.msg.split())}. "
+            "Mend that line, or export the file again if it was cut off."
+        ) from None
+    if root.xpath("/*" * (limits.MAX_NESTING + 1)):
+        raise limits.too_deep(source.name)
+    for node in root.iter(etree.Element):
+        node.tag = etree.QName(node).localname.lower()
+        for name, value in node.items():
+            if not name.islower() and "{" not in name:
+                node.set(name.lower(), value)
+    return root
+
+
+def _sentence(node: Element, label: str | None, labeller: Labeller) -> Passage:
+    text = _text(node.findall("text"))
+    opinions = _opinions(node, label, text, labeller) if label else None
+    if not opinions and node.get("outofscope", "").strip().lower() == "true":
+        opinions = None
+    return Passage(text, opinions, is_sentence=node.tag == "sentence")
+
+
+def _whole_review(node: Element, label: str, labeller: Labeller) -> Passage:
+    text = _text(node.iter("text"))
+    return Passage(text, _opinions(node, label, text, labeller))
+
+
+def _text(nodes: Iterable[Element]) -> str:
+    return " ".join("".join(node.itertext()) for node in nodes)
+
+
+def _opinions(parent: Element, label: str, text: str, labeller: Labeller) -> tuple[Opinion, ...]:
+    opinions: list[Opinion] = []
+
+    def span(node: Element, words: str | None, prefixes: tuple[str, ...]) -> Span | None:
+        start, end = (
+            whole_number(next(filter(None, (node.get(prefix + side) for prefix in prefixes)), None))
+            for side in ("from", "to")
+        )
+        taken = [opinion.aspect for opinion in opinions if opinion.aspect]
+        return labeller.span(text, words, start, end, taken=taken)
+
+    for node in parent.iter(label):
+        opinions.append(
+            Opinion(
+                category=category_code(node.get("category")),
+                aspect=span(node, node.get("target") or node.get("term"), ("", "target_")),
+                phrase=span(node, node.get("opinion_phrase"), ("opinion_phrase_",)),
+                sentiment=labeller.sentiment(node.get("polarity"), f"line {node.sourceline}"),
             )
-            unknown = unlabelled or (sentence.get("OutOfScope") and not opinions)
-            passages.append(Passage(text, None if unknown else opinions, is_sentence=True))
-        reviews.append(Review(review.get("rid"), tuple(passages)))
-    format_name = "oats" if oats else "semeval-2016"
-    return Corpus(source.name, format_name, tuple(reviews), warnings=labeller.warnings())
+        )
+    return tuple(opinions)

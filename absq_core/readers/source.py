@@ -1,14 +1,17 @@
-"""A file's bytes and name, from a path or an upload."""
+"""A file's name, bytes and text, from a path or an upload."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import charset_normalizer
 
 from absq_core.errors import InputError
+from absq_core.readers import limits
 
-MAX_FILE_BYTES = 1_000_000_000
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -16,19 +19,51 @@ class Source:
     name: str
     data: bytes
 
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
+
     @cached_property
     def text(self) -> str:
+        """The content, with every line end a line feed."""
         # Unrestricted, the detector takes Western European files for Central European ones.
+        # Its default threshold rejects sound text that is rich in emoji or punctuation.
         match = charset_normalizer.from_bytes(
-            self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]
+            self.data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=10
         ).best()
-        if match is None:
-            raise InputError(f"{self.name} is not a text file. Save it as CSV in UTF-8.")
-        return str(match)
+        text = str(match or "")
+        opening = text[:4096]
+        if match is None or len(_CONTROL_CHARACTER.findall(opening)) > 4 + len(opening) / 20:
+            raise InputError(
+                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252, nor an xlsx workbook. "
+                'Save it as "CSV UTF-8" and try again.'
+            )
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+        fenced = _CODE_FENCE.fullmatch(text)
+        return fenced[1] if fenced else text
 
 
 def load(source: str | Path | bytes, name: str | None) -> Source:
     if isinstance(source, bytes):
-        return Source(name or "The file", source)
+        name = name or "The upload"
+        _check_size(name, len(source))
+        return Source(name, source)
     path = Path(source)
-    return Source(name or path.name, path.read_bytes())
+    name = name or path.name
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name one review file in it.")
+        _check_size(name, path.stat().st_size)
+        return Source(name, path.read_bytes())
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        raise InputError(
+            f"{name} is {size / 1e6:,.0f} MB, and the limit is "
+            f"{limits.MAX_FILE_BYTES / 1e6:,.0f} MB. Split it into smaller files."
+        )

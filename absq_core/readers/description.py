@@ -1,0 +1,39 @@
+"""What `absq inspect` says about a corpus."""
+
+from collections import Counter
+from typing import Any
+
+from absq_core.corpus import CONFLICT, SENTIMENTS, Corpus
+
+
+def describe(corpus: Corpus) -> dict[str, Any]:
+    """What was understood of a file, ready for `json.dumps`."""
+    opinions = list(corpus.opinions())
+    sentiments = Counter(opinion.sentiment for opinion in opinions)
+    categories = Counter(opinion.category for opinion in opinions if opinion.category)
+    dates = [] if corpus.dates is None else corpus.dates.dropna()
+    ratings = [] if corpus.ratings is None else corpus.ratings.dropna()
+    return {
+        "format": corpus.format,
+        "reviews": len(corpus.reviews),
+        "sentences": sum(passage.is_sentence for passage in corpus.passages()) or None,
+        "skipped": sum(corpus.skipped.values()),
+        "skipped_reasons": dict(corpus.skipped),
+        "opinions": len(opinions),
+        "implicit_aspects": sum(opinion.aspect is None for opinion in opinions),
+        "sentiments": {
+            name: sentiments[name] for name in (*SENTIMENTS, CONFLICT) if sentiments[name]
+        },
+        "categories": dict(sorted(categories.items())),
+        "text_columns": list(corpus.columns.text),
+        "id_column": corpus.columns.id,
+        "date_column": corpus.columns.date,
+        "date_range": [f"{end(dates):%Y-%m-%d}" for end in (min, max)] if len(dates) else None,
+        "day_first": corpus.columns.day_first,
+        "rating_column": corpus.columns.rating,
+        "rating_range": [float(end(ratings)) for end in (min, max)] if len(ratings) else None,
+        "group_columns": list(corpus.columns.groups),
+        "other_columns": list(corpus.fields.columns),
+        "first_text": corpus.reviews[0].text if corpus.reviews else None,
+        "warnings": list(corpus.warnings),
+    }

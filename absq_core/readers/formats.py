@@ -1,0 +1,99 @@
+"""Tells a file's format from its content, and hands it to that format's reader."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from absq_core.corpus import Corpus
+from absq_core.errors import InputError
+from absq_core.readers import limits
+from absq_core.readers.acos import is_acos, read_acos
+from absq_core.readers.delimited import read_delimited
+from absq_core.readers.language import language_warnings
+from absq_core.readers.memd import is_memd, read_memd
+from absq_core.readers.records import parse_json, table_from_json
+from absq_core.readers.semeval import read_xml
+from absq_core.readers.source import Source, load
+from absq_core.readers.tabular import Choices, corpus_from_table
+from absq_core.readers.wording import quoted
+from absq_core.readers.workbook import read_workbook
+
+_EXPORT_INSTEAD = "Export the reviews as CSV, xlsx or JSON instead."
+_UNREADABLE = {
+    b"%PDF": f"a PDF. {_EXPORT_INSTEAD}",
+    b"{\\rtf": "a rich-text document. Save it as plain text, with a review a line.",
+    b"\x1f\x8b": "compressed. Unpack it first.",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx or CSV.",
+}
+_WEB_PAGE = re.compile(r"\s*<(!doctype html|html)\b", re.IGNORECASE)
+# A review can start with "<3" or "[Update]", so one character is not enough to go by.
+_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(reviews?|sentences?)[\s>])", re.IGNORECASE)
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"]|\]\s*$))')
+
+
+def read(
+    source: str | Path | bytes,
+    *,
+    name: str | None = None,
+    text_columns: Sequence[str] | None = None,
+    id_column: str | None = None,
+    date_column: str | None = None,
+    rating_column: str | None = None,
+    day_first: bool | None = None,
+) -> Corpus:
+    """Read a review file from a path, or from the bytes of an upload called `name`.
+
+    A column left as None is found; "" says that there is none. `day_first` settles dates that
+    could be read either way round. Anything wrong with the file raises InputError.
+    """
+    choices = Choices(text_columns, id_column, date_column, rating_column, day_first)
+    corpus = _read_any(load(source, name), choices)
+    _check_reviews(corpus)
+    if corpus.fields.columns.empty:
+        corpus = replace(corpus, fields=pd.DataFrame(index=pd.RangeIndex(len(corpus.reviews))))
+    return replace(corpus, warnings=(*corpus.warnings, *language_warnings(corpus.reviews)))
+
+
+def _read_any(source: Source, choices: Choices) -> Corpus:
+    if source.data.startswith(b"PK\x03\x04"):
+        return corpus_from_table(read_workbook(source, choices.text), choices)
+    for signature, explanation in _UNREADABLE.items():
+        if source.data.startswith(signature):
+            raise InputError(f"{source.name} is {explanation}")
+    text = source.text
+    if not text or text.isspace():
+        raise InputError(f"{source.name} is empty. Export it again, with the reviews in it.")
+    if _WEB_PAGE.match(text):
+        raise InputError(f"{source.name} is a web page. {_EXPORT_INSTEAD}")
+    if _XML.match(text) or (source.suffix == ".xml" and text.lstrip().startswith("<")):
+        return read_xml(source)
+    if _JSON.match(text) or source.suffix in (".json", ".jsonl", ".ndjson"):
+        format_name, items = parse_json(source)
+        if is_memd(items):
+            return read_memd(source.name, items)
+        return corpus_from_table(table_from_json(source.name, format_name, items), choices)
+    if is_acos(text):
+        return read_acos(source)
+    table = read_delimited(source)
+    if source.suffix in (".xml", ".xlsx") and len(table.names) == 1:
+        raise InputError(
+            f"{source.name} is not the {source.suffix} file that its name says. Export it again."
+        )
+    return corpus_from_table(table, choices)
+
+
+def _check_reviews(corpus: Corpus) -> None:
+    if not corpus.reviews:
+        raise InputError(
+            f"{corpus.name} has no review with any text. Export it again, with the reviews in it."
+        )
+    for review in corpus.reviews:
+        length = sum(len(passage.text) for passage in review.passages)
+        if length > limits.MAX_REVIEW_CHARACTERS:
+            raise InputError(
+                f"{corpus.name}: review {quoted(review.id)} has {length:,} characters, and the "
+                f"limit is {limits.MAX_REVIEW_CHARACTERS:,}. Shorten it, or split it into reviews."
+            )

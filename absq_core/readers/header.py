@@ -1,0 +1,97 @@
+"""Finds the header among a table's first rows."""
+
+import re
+from collections.abc import Sequence
+from statistics import median_high
+
+from absq_core.readers import names
+
+Row = Sequence[str]
+
+ROWS_SEARCHED = 40
+_FIGURES = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*([AaPp][Mm])?|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}")
+_CODE = re.compile(r"[A-Za-z]+(_\w+|\d+)")
+_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean)\W*", re.IGNORECASE)
+
+
+def is_figures(cell: str) -> bool:
+    """Whether a cell is a number or a date, which a column's name seldom is."""
+    return _FIGURES.fullmatch(cell.strip()) is not None
+
+
+def filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def usual_names(row: Row) -> int:
+    """How many recognised names a row holds; none if it is no header, or one might be chance."""
+    cells = filled(row)
+    if sum(map(is_figures, cells)) > len(cells) / 4:
+        return 0
+    usual = {names.name_key(cell) for cell in cells if names.is_usual_name(cell)}
+    return len(usual) if len(usual) > 1 or any(map(names.is_text_name, usual)) else 0
+
+
+def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
+    """Where the table starts, below any title, and whether that row names the columns."""
+    counts = [len(filled(row)) for row in rows[:ROWS_SEARCHED]]
+    typical = median_high(counts)
+    full = [index for index, count in enumerate(counts) if count > typical / 2]
+    named = [index for index in full if usual_names(rows[index])]
+    if max(counts) == 1:
+        # Far down a single column, "Review" is likelier a review than a header under a title.
+        named = [index for index in named if index < 5]
+    if named:
+        return max(named, key=lambda index: counts[index]), True
+    start = full[0]
+    if typical == 1 and max(counts) > 1:
+        start = next(index for index, count in enumerate(counts) if count > 1)
+    wider = [index for index in full[:10] if counts[index] >= typical]
+    if wider and not _looks_like_header(rows[start], rows[start + 1 : ROWS_SEARCHED]):
+        below = wider[0]
+        if _looks_like_header(rows[below], rows[below + 1 : ROWS_SEARCHED]):
+            return below, True
+        return (start if typical > 1 else 0), False
+    return start, True
+
+
+def is_subheader(row: Row, header: Row) -> bool:
+    """Whether a row goes on describing the columns, as in Qualtrics and SurveyMonkey exports."""
+    cells = filled(row)
+    echoes = sum(
+        bool(names.words_of(cell)) and names.words_of(cell) == names.words_of(name)
+        for cell, name in zip(row, header, strict=False)
+    )
+    return (
+        echoes >= 2
+        or any(cell.startswith('{"ImportId"') or cell == "Open-Ended Response" for cell in cells)
+        or (len(header) > 1 and all(_UNIT.fullmatch(cell) for cell in cells))
+    )
+
+
+def is_totals(row: Row) -> bool:
+    label, *rest = filled(row)
+    return len(row) > 1 and bool(_TOTAL.fullmatch(label)) and all(map(is_figures, rest))
+
+
+def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
+    cells = filled(row)
+    if len(cells) == 1:
+        return bool(_CODE.fullmatch(cells[0])) or (
+            names.is_prompt(cells[0]) and cells[0].endswith(("?", ":"))
+        )
+    over_figures = []
+    for position, cell in enumerate(row):
+        column = filled([other[position] for other in below if position < len(other)])
+        if cell.strip() and sum(map(is_figures, column)) > len(column) / 2:
+            over_figures.append(not is_figures(cell))
+        elif cell.strip() in column:
+            return False
+    if over_figures:
+        return sum(over_figures) > len(over_figures) / 2
+    return all(
+        names.is_prompt(cell)
+        or (len(cell.split()) <= 3 and not cell.endswith((".", "!")) and not is_figures(cell))
+        for cell in cells
+    )

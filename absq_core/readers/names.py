@@ -1,0 +1,104 @@
+"""What a column's name says about the part it plays."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TEXT = vocabulary(
+    "review reviewtext text txt comment feedback body content sentence opinion remark verbatim "
+    "testimonial snippet tweet kommentar bewertung commentaire avi comentario resena recensione "
+    "commento texto texte testo"
+)
+WEAK_TEXT = vocabulary(
+    "message description caption note answer response experience suggestion complaint thought "
+    "detail reason post quote"
+)
+TITLE = vocabulary("title headline heading summary subject")
+LIKED = vocabulary("like liked positive pro good best enjoy enjoyed love loved advantage")
+DISLIKED = vocabulary(
+    "dislike disliked negative con bad worst least improve improvement better disadvantage"
+)
+REPLY = vocabulary("reply owner management manager host seller developer merchant")
+COPY = vocabulary(
+    "translated translation clean cleaned processed preprocessed lemmatized stemmed tokenized "
+    "normalized lower html original"
+)
+PERSON = vocabulary(
+    "reviewer author user username customer guest member respondent recipient profile client "
+    "visitor consumer email nickname first last ip phone"
+)
+# What is being reviewed, and where. A JSON file's enclosing record is named "parent".
+SUBJECT = vocabulary(
+    "restaurant hotel branch store shop outlet venue property site location place business "
+    "product item listing app company brand model parent"
+)
+AREA = vocabulary("city town region area country state district neighborhood neighbourhood market")
+ID = vocabulary("id rid uuid guid uid key identifier asin")
+LINK = vocabulary("url link uri href image img photo picture avatar thumbnail")
+DATE = vocabulary(
+    "date time datetime timestamp created published posted submitted recorded reviewed written "
+    "visited at when day month datum fecha"
+)
+RATING = vocabulary("rating star score overall rate rated nps grade sterne note puntuacion")
+LABEL = vocabulary("aspect target term category polarity sentiment label from to start end")
+_FILLER = vocabulary("the of full raw main free open ended published verified value en english")
+_KNOWN = frozenset().union(
+    *(TEXT, WEAK_TEXT, TITLE, LIKED, DISLIKED, REPLY, COPY, PERSON, SUBJECT, AREA, ID, LINK),
+    *(DATE, RATING, LABEL, _FILLER, vocabulary("name type number count address source your")),
+)
+_PROMPT = re.compile(
+    r"\b(please|tell us|describe|anything else|any (\w+ )?(comments|feedback|suggestions)"
+    r"|open-ended)\b|^\W*(\w+\W+)?(what|how|why|which|is there|do you)\b.*\b(your?|we|our|us)\b",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """The singular, lower-case words of a name: reviewTexts, REVIEW_TEXT and Review text agree."""
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name[:300]))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).casefold()
+    return tuple(
+        word if word in ("nps", "pos") else re.sub(r"(?<=\w\w[^su])s$", "", word)
+        for word in re.findall(r"[^\W\d_]+", re.sub(r"(?<=\w\w)ies\b", "y", spaced))
+    )
+
+
+def mentions(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(words_of(name))
+
+
+def head_of(name: str) -> str:
+    """The word that says what a column is: a review_date is a date, a hotel_review a review."""
+    words = words_of(re.sub(r"\(.*\)\s*$|\[.*\]\s*$", "", name) or name)
+    return next((word for word in reversed(words) if word not in _FILLER), "")
+
+
+def is_prompt(name: str) -> bool:
+    """Whether a name is a survey's question."""
+    return _PROMPT.search(name[:300]) is not None
+
+
+def is_reply(name: str) -> bool:
+    return mentions(name, REPLY) and not is_prompt(name)
+
+
+def is_text_name(name: str) -> bool:
+    return head_of(name) in TEXT and not is_reply(name)
+
+
+def is_usual_name(cell: str) -> bool:
+    """Whether a cell is made only of the words that headers are made of."""
+    if len(cell) > 50 or cell.rstrip().endswith((".", "!")):
+        return False
+    words = words_of(cell)
+    return 0 < len(words) <= 4 and _KNOWN.issuperset(words)
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

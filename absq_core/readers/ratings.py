@@ -1,0 +1,36 @@
+"""Reads a column of ratings, however they are spelled."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import pandas as pd
+
+_NUMBER = re.compile(
+    r"(?:(?:rated|rating|scored?):? *)?(\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)"
+    r"(?: *(?:/|out of|of) *\d+(?:[.,]0)?)?(?: *[-–=:(]? *[^\d]*)?"
+)
+_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+_WORD = re.compile(rf"({'|'.join(_WORDS)})([ _-]stars?)?")
+_STARS = re.compile(r"[★⭐*]+☆*")
+_HIGHEST = 100
+
+
+def parse_ratings(cells: Iterable[str]) -> pd.Series:
+    """Each rating on the file's own scale: "4/5" is 4."""
+    cells = list(cells)
+    parsed = {cell: _parse(cell) for cell in set(cells)}
+    return pd.Series([parsed[cell] for cell in cells], dtype="float64")
+
+
+def _parse(cell: str) -> float:
+    text = unicodedata.normalize("NFKC", cell[:100]).casefold().replace("\ufe0f", "").strip()
+    if match := _NUMBER.fullmatch(text):
+        rating = float(match[1].replace(",", "."))
+        return rating if rating <= _HIGHEST else math.nan
+    if match := _WORD.fullmatch(text):
+        return _WORDS[match[1]]
+    if _STARS.fullmatch(text):
+        return len(text.rstrip("☆"))
+    return math.nan

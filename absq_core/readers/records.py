@@ -1,0 +1,218 @@
+"""JSON and JSON Lines: finds the reviews wherever they are nested, and flattens them."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from absq_core.errors import InputError
+from absq_core.readers import limits, names
+from absq_core.readers.label_columns import describes_an_opinion
+from absq_core.readers.source import Source
+from absq_core.readers.table import Table, has_content, table_from_rows, text_frame
+
+Record = dict[str, Any]
+
+_BETWEEN_VALUES = re.compile(r"[\s,\x1e]*")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_COLLECTIONS = names.vocabulary("data list item result record row feature edge node sentence")
+
+
+def parse_json(source: Source) -> tuple[str, list[Any]]:
+    """The format's name and the top-level items: those of an array, or one for each line."""
+    # Numbers stay as written, so that a long id loses no digits.
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+    text = source.text
+    values = []
+    position = _skip(text, 0)
+    try:
+        while position < len(text):
+            value, position = decoder.raw_decode(text, position)
+            values.append(value)
+            position = _skip(text, position)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{source.name}, line {error.lineno}, column {error.colno} is not valid JSON "
+            f"({error.msg.removesuffix(' at').lower()}). "
+            "Mend that line, or export the file again if it was cut off."
+        ) from None
+    except RecursionError:
+        raise limits.too_deep(source.name) from None
+    _check_depth(source.name, values)
+    if _SURROGATE_ESCAPE.search(text):
+        # A scraper that shortens a review can cut an emoji in half, which is not Unicode.
+        values = json.loads(_SURROGATE.sub("\ufffd", json.dumps(values, ensure_ascii=False)))
+    if len(values) > 1 or source.suffix in (".jsonl", ".ndjson"):
+        return "jsonl", values
+    return "json", values[0] if values and isinstance(values[0], list) else values
+
+
+def table_from_json(file_name: str, format_name: str, items: list[Any]) -> Table:
+    if len(items) == 1 and isinstance(items[0], dict):
+        items = _unwrap(items[0])
+    if items and all(isinstance(item, list) for item in items):
+        if not any(isinstance(cell, dict) for cell in items[0]):
+            rows = [[_cell_text(cell) for cell in item] for item in items]
+            return table_from_rows(file_name, format_name, list(filter(has_content, rows)))
+        items = [record for page in items for record in page]
+
+    records = list(map(_as_record, items))
+    while key := _nested_reviews(records):
+        records = list(_descend(records, key))
+    if key := _nested_opinions(records):
+        records = [
+            _merged(record, opinion, key)
+            for record in records
+            for opinion in _children(record, key) or [{}]
+        ]
+    keys = list(dict.fromkeys(name for record in records for name in record))
+    if not keys:
+        raise InputError(f"{file_name} has no records. Export it again, with the reviews in it.")
+    limits.check_cells(file_name, len(records), len(keys))
+    columns = {name: [_cell_text(record.get(name)) for record in records] for name in keys}
+    return Table(file_name, format_name, text_frame(columns), one_row_per_opinion=bool(key))
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _BETWEEN_VALUES.match(text, position)
+    return gap.end() if gap else position
+
+
+def _check_depth(file_name: str, level: list[Any]) -> None:
+    for _ in range(limits.MAX_NESTING + 1):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+            if not isinstance(child, str)
+        ]
+    if level:
+        raise limits.too_deep(file_name)
+
+
+def _unwrap(document: Record) -> list[Any]:
+    """The items of a document that is a table by rows, by columns or by id, as pandas writes."""
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return [document["columns"], *document["data"]]
+    parts = list(document.values())
+    by_column = any(map(names.is_text_name, document))
+    if by_column and all(isinstance(part, list) for part in parts):
+        flat = not any(isinstance(cell, dict) for part in parts for cell in part)
+        if flat and len(set(map(len, parts))) == 1:
+            return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
+    if parts and all(isinstance(part, dict) for part in parts):
+        if by_column and all(part.keys() == parts[0].keys() for part in parts):
+            rows = [{name: part[key] for name, part in document.items()} for key in parts[0]]
+            if not any(isinstance(cell, list) for row in rows for cell in row.values()):
+                return rows
+        elif len(parts) > 1 and all(any(map(names.is_text_name, part)) for part in parts):
+            return [{"id": key, **part} for key, part in document.items()]
+    if len(parts) > 1 and all(isinstance(part, list) and part for part in parts):
+        shapes = {frozenset(_as_record(part[0])) for part in parts}
+        if len(shapes) == 1 and not by_column:
+            return [{"name": name, "reviews": part} for name, part in document.items()]
+    return [document]
+
+
+def _as_record(item: Any) -> Record:
+    return dict(_flatten(item, "")) if isinstance(item, dict) else {"text": item}
+
+
+def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key.strip()}.")
+        else:
+            yield prefix + key.strip(), value
+
+
+def _children(record: Record, key: str) -> list[Record]:
+    value = record.get(key)
+    return list(map(_as_record, value)) if isinstance(value, list) else []
+
+
+def _lists(records: list[Record]) -> dict[str, Any]:
+    """The first item under each key that holds lists, the key with the most items first."""
+    sizes: Counter[str] = Counter()
+    firsts: dict[str, Any] = {}
+    for record in records:
+        for key, value in record.items():
+            if isinstance(value, list) and value:
+                sizes[key] += len(value)
+                firsts.setdefault(key, value[0])
+    return {key: firsts[key] for key, _ in sizes.most_common()}
+
+
+def _nested_reviews(records: list[Record]) -> str | None:
+    """The key under which these records keep their reviews, unless they are reviews themselves."""
+    lists = _lists(records)
+    with_text = {key for record in records[:1000] for key in record if _is_text(record, key)}
+    own_text = any(not names.mentions(key, names.SUBJECT | {"summary"}) for key in with_text)
+    for key, first in lists.items():
+        if names.is_reply(key) or not isinstance(first, dict | str):
+            continue
+        words = names.words_of(key)
+        is_reviews = words[-1:] == ("review",) or words[-2:] == ("review", "data")
+        if (is_reviews and (isinstance(first, dict) or not own_text)) or (
+            not own_text and names.head_of(key) in names.TEXT | _COLLECTIONS
+        ):
+            return key
+    if own_text:
+        return None
+    for key, first in lists.items():
+        if isinstance(first, dict) and not names.is_reply(key):
+            child = _as_record(first)
+            if len(records) == 1 or any(map(names.is_text_name, child)):
+                return key
+    return None
+
+
+def _is_text(record: Record, key: str) -> bool:
+    value = record[key]
+    return (
+        isinstance(value, str)
+        and not value.isdigit()
+        and (names.is_text_name(key) or names.head_of(key) in names.DISLIKED)
+    )
+
+
+def _descend(records: list[Record], key: str) -> Iterator[Record]:
+    for record in records:
+        # One enclosing record is an envelope; several are the places that the reviews are about.
+        inherited = {
+            name if name.startswith("parent.") else f"parent.{name}": value
+            for name, value in record.items()
+            if not isinstance(value, list) and (len(records) > 1 or name.startswith("parent."))
+        }
+        for child in _children(record, key):
+            yield child | inherited
+
+
+def _nested_opinions(records: list[Record]) -> str | None:
+    for key, first in _lists(records).items():
+        if isinstance(first, dict) and describes_an_opinion(list(_as_record(first))):
+            return key
+    return None
+
+
+def _merged(record: Record, opinion: Record, key: str) -> Record:
+    """An opinion's row. Its labels displace the review's namesakes; its text and id do not."""
+    row = {name: value for name, value in record.items() if name != key}
+    for name, value in opinion.items():
+        if name in row and names.head_of(name) in names.LABEL:
+            row[f"parent.{name}"] = row[name]
+        clashes = name in record and names.head_of(name) not in names.LABEL
+        row[f"{key}.{name}" if clashes or name == "id" else name] = value
+    return row
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if isinstance(value, list):
+        return ", ".join(_cell_text(item) for item in value if not isinstance(item, dict))
+    # The only floats are NaN and the infinities, which is how pandas writes an empty cell.
+    return str(value).lower() if isinstance(value, bool) else ""

@@ -1,0 +1,180 @@
+"""Finds a table's id, date, rating and grouping columns, from their names and contents."""
+
+import re
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+import pandas as pd
+
+from absq_core.readers import names
+from absq_core.readers.dates import parse_dates
+from absq_core.readers.header import is_figures
+from absq_core.readers.names import head_of, mentions, vocabulary, words_of
+from absq_core.readers.ratings import parse_ratings
+from absq_core.readers.table import Table
+
+_REVIEW = vocabulary("review comment feedback response respondent submission survey")
+_ROW = vocabulary("unit row record entry sentence text doc document unique")
+_NUMBER = vocabulary("number no nr num ref reference")
+_OF_THE_REVIEW = _REVIEW | vocabulary("published created create posted submitted recorded")
+# Dates of what was later done to a review, or of its writer's life.
+_OTHER_DATES = re.compile(
+    r"scrap|crawl|fetch|extract|export|import|collect|retriev|download|judg|annotat|label|"
+    r"process|birth|dob|join|since|regist|added|seen"
+)
+_SECOND_DATES = vocabulary("updated update modified edited stay check checkin start relative")
+_NOT_A_RATING = vocabulary(
+    "count total average avg mean helpful helpfulness vote confidence sentiment polarity "
+    "distribution per thumb price room max best worst"
+)
+_ASKS_FOR_A_RATING = vocabulary("satisfied satisfaction recommend likely scale")
+_PLAIN_RATING = (
+    names.RATING
+    | _REVIEW
+    | names.PERSON
+    | vocabulary("value five published given badge out of to your properties property")
+)
+_SAYS_RATING = re.compile(r"\d\s*(stars?\b|/\s*(5|10)$|out of \d)|^[★⭐]", re.IGNORECASE)
+_MOST_GROUPS = 2000
+
+
+def find_id(table: Table, free: Sequence[str], *, repeats: bool) -> str | None:
+    """`repeats` allows an id on several rows, as where each row is one opinion."""
+
+    def merit(name: str) -> int:
+        *qualifiers, head = words_of(name) or ("",)
+        values = table.samples[name]
+        if not values or name.startswith("parent."):
+            return 0
+        distinct = len(set(values)) / len(values)
+        if name.lower() in ("reviewid", "responseid"):
+            qualifiers, head = ["review"], "id"
+        if head in names.ID - {"asin"} or (head in _NUMBER and qualifiers):
+            if (_REVIEW | _ROW).issuperset(qualifiers) and (repeats or distinct >= 0.5):
+                return 4 if _REVIEW.intersection(qualifiers) else 2 if qualifiers else 3
+            others = names.PERSON | names.SUBJECT | names.REPLY | names.LABEL | names.LINK
+            if head == "id" and distinct == 1 and not repeats and not mentions(name, others):
+                return 1
+        return 0
+
+    return _best(free, merit)
+
+
+def find_date(table: Table, free: Sequence[str]) -> str | None:
+    def merit(name: str) -> float:
+        values = table.samples[name][::5] if len(table.samples[name]) > 50 else table.samples[name]
+        if not values or not _may_date_the_review(table.meaning(name)):
+            return 0
+        named = is_date_name(table.meaning(name))
+        # A bare number is a date only where the name says so; nor is a product's long name one.
+        dated = [
+            v for v in values if named or (len(v) < 40 and not v.replace(".", "", 1).isdigit())
+        ]
+        share = parse_dates(dated).values.notna().sum() / len(values)
+        if share < (0.5 if named else 0.9):
+            return 0
+        return (
+            2
+            + 4 * named
+            + 2 * mentions(name, _OF_THE_REVIEW)
+            - 2 * mentions(name, _SECOND_DATES)
+            + share * (table.cells[name] != "").mean()
+        )
+
+    return _best(free, merit)
+
+
+def is_date_name(name: str) -> bool:
+    says_date = mentions(name, names.DATE) or "date" in name.lower()
+    return says_date and _may_date_the_review(name) and head_of(name) not in names.ID | names.LINK
+
+
+def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str | None:
+    """`subject` is the column that says what was reviewed, whose own average is no rating."""
+
+    def merit(name: str) -> float:
+        values, meaning = table.samples[name], table.meaning(name)
+        asked = names.is_prompt(meaning)
+        if not values or name.startswith("parent."):
+            return 0
+        if not asked and (mentions(meaning, _NOT_A_RATING) or names.is_reply(meaning)):
+            return 0
+        ratings = parse_ratings(values)
+        if ratings.notna().mean() < 0.5:
+            return 0
+        if mentions(meaning, names.RATING | _ASKS_FOR_A_RATING) or "rating" in meaning.lower():
+            plain = _PLAIN_RATING.issuperset(words_of(meaning))
+            of_review = mentions(meaning, _REVIEW | {"overall"})
+            return 5 + 2 * plain + of_review - 4 * _is_fixed_by(table.cells, name, subject)
+        if fmean(bool(_SAYS_RATING.search(value[:40])) for value in values) >= 0.8:
+            return 2 * all(len(value) < 40 for value in values)
+        counts_rows = ratings.tolist() == list(range(1, len(ratings) + 1))
+        return (not table.has_header or asked) and ratings.between(1, 5).all() and not counts_rows
+
+    return _best(free, merit)
+
+
+def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
+    """The columns worth comparing by, likeliest first."""
+    ranks = {}
+    for name in free:
+        values, meaning = table.samples[name], table.meaning(name)
+        if not values or _never_groups(meaning, values):
+            continue
+        column = table.cells[name]
+        column = column[column != ""]
+        distinct = column.nunique()
+        words = set(words_of(meaning)) - {"name", "title", "property"} or set(words_of(meaning))
+        head = head_of(meaning)
+        is_subject = mentions(meaning, names.SUBJECT) and (
+            head in names.SUBJECT | _NUMBER | {"name", "title"} or names.is_prompt(meaning)
+        )
+        is_area = head in names.AREA
+        repeats = distinct <= len(column) / 2
+        if not 2 <= distinct <= _MOST_GROUPS or len(column) < len(table.cells) / 5:
+            continue
+        if is_subject or is_area:
+            ranks[name] = (1 if is_area else 0, 0 if names.SUBJECT.issuperset(words) else 1)
+        elif repeats and not _are_measurements(values):
+            ranks[name] = (2 if words <= {"name", "title", "sheet"} else 3, distinct)
+    return tuple(sorted(ranks, key=lambda name: ranks[name]))
+
+
+def _best(candidates: Sequence[str], merit: Callable[[str], float]) -> str | None:
+    merits = {name: merit(name) for name in candidates}
+    best = max(merits, key=lambda name: merits[name], default=None)
+    return best if best is not None and merits[best] > 0 else None
+
+
+def _may_date_the_review(name: str) -> bool:
+    return not (
+        _OTHER_DATES.search(name.lower()) or names.is_reply(name) or name.startswith("parent.")
+    )
+
+
+def _is_fixed_by(cells: pd.DataFrame, name: str, subject: str | None) -> bool:
+    if subject is None or len(cells) < 2 * cells[subject].nunique():
+        return False
+    return bool(cells.groupby(subject)[name].nunique().mean() < 1.1)
+
+
+def _never_groups(name: str, values: list[str]) -> bool:
+    head = head_of(name)
+    if names.is_prompt(name):
+        return mentions(name, vocabulary("name email phone"))
+    kind = head in names.AREA or head in ("type", "segment", "category", "tier", "group")
+    return (
+        (mentions(name, names.PERSON) and not kind)
+        or head in names.ID | names.LINK | names.TEXT
+        or name.endswith(("ID", "userid"))
+        or mentions(name, names.DATE | names.RATING | names.REPLY | {"count"})
+        or values[0].startswith(("http://", "https://"))
+        # A bare "name" beside each review is its writer's, unless a few names fill the column.
+        or (words_of(name) == ("name",) and len(set(values)) > len(values) / 4)
+    )
+
+
+def _are_measurements(values: list[str]) -> bool:
+    """Figures, counts such as "3 Reviews, 2 Followers", and long texts make poor groups."""
+    figures = fmean(is_figures(value) or value[0].isdigit() for value in values)
+    return figures > 0.5 or fmean(map(len, values)) > 80

@@ -1,0 +1,150 @@
+"""Chooses the columns that hold what the customers wrote."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from absq_core.errors import InputError
+from absq_core.readers import names
+from absq_core.readers.labels import sentiment_named
+from absq_core.readers.language import COMMON_ENGLISH
+from absq_core.readers.table import Table
+from absq_core.readers.wording import listed
+
+_WRITTEN = re.compile(r"(?!https?://|www\.|[\[{]['\"{]|\S+@\S+$|[\w-]*\d[\w-]*$).*?[^\W\d_]", re.S)
+_NOT_TEXT = (
+    names.ID | names.LINK | names.DATE | names.RATING | names.PERSON | names.SUBJECT | names.AREA
+) - {"note"} | names.vocabulary("name address type category language count")
+# A column must hold this many times the writing of the next to be chosen without asking.
+_CLEAR_LEAD = 3
+
+
+class AmbiguousTextColumn(InputError):
+    """Several columns could hold the review, and only the user can say which."""
+
+    def __init__(self, file_name: str, candidates: Sequence[str], columns: Sequence[str]) -> None:
+        super().__init__(
+            f"{file_name} has {len(candidates)} columns that could hold the review: "
+            f"{listed(candidates)}. Choose one, or several, with --text-column."
+        )
+        self.candidates = tuple(candidates)
+        self.columns = tuple(columns)
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    name: str
+    meaning: str
+    values: list[str]
+    prose: float  # the share of the values that read like sentences
+    words: float  # in an average value
+    volume: float  # of writing in the whole column, repeats aside
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether the values were picked from a list rather than written."""
+        few = len(set(self.values)) <= min(10, len(self.values) / 3)
+        return (few and self.words < 4) or all(map(sentiment_named, self.values))
+
+    @property
+    def is_prose(self) -> bool:
+        return not self.is_choice and (self.words >= 6 or (self.prose >= 0.3 and self.words >= 2))
+
+
+def choose_text_columns(
+    table: Table, wanted: Sequence[str] | None, *, besides: Collection[str] = ()
+) -> tuple[str, ...]:
+    if wanted:
+        wanted = [wanted] if isinstance(wanted, str) else wanted
+        return tuple(dict.fromkeys(map(table.column_named, wanted)))
+    written = [
+        candidate
+        for name in table.names
+        if name not in besides and (candidate := _profile(table, name))
+    ]
+    candidates = [each for each in written if not _is_about_something_else(each.meaning)]
+    named = [each for each in candidates if names.is_text_name(each.meaning)]
+    named = [each for each in named if not names.mentions(each.meaning, names.COPY)] or named
+    sides = _liked_and_disliked(candidates)
+    # Every open question of a survey is answered by the customer, so none has to be chosen.
+    answers = [each for each in candidates if names.is_prompt(each.meaning) and each.is_prose]
+    together = {each.name for each in sides + answers}
+    main = [each for each in named if not each.is_choice and each.name not in together]
+    if together or main:
+        together |= {_clear_leader(table, main)} if main else set()
+        return tuple(name for name in table.names if name in together)
+
+    prose = [each for each in candidates if each.is_prose]
+    untitled = [each for each in prose if names.head_of(each.meaning) not in names.TITLE]
+    hinted = [each for each in candidates if names.head_of(each.meaning) in names.WEAK_TEXT]
+    if not _has_empty_text_column(table):
+        unnamed = [each for each in written if not table.has_header or len(table.names) == 1]
+        for tier in (untitled, prose, named, hinted, unnamed):
+            if tier:
+                return (_clear_leader(table, tier),)
+    elif named or untitled:
+        return (_clear_leader(table, named or untitled),)
+    raise InputError(
+        f"No column of {table.file_name} holds review text. Its columns are "
+        f"{listed(table.names)}. Check the export, or name the column with --text-column."
+    )
+
+
+def _profile(table: Table, name: str) -> _Candidate | None:
+    values = table.samples[name]
+    openings = [value[:500] for value in values]
+    if not values or fmean(bool(_WRITTEN.match(value)) for value in openings) < 0.5:
+        return None
+    prose = fmean(map(_reads_like_a_sentence, openings))
+    rows = int((table.cells[name] != "").sum())
+    letters = sum(map(len, set(values))) / len(values) * rows
+    words = fmean(len(value.split()) for value in openings)
+    return _Candidate(name, table.meaning(name), values, prose, words, letters * (0.1 + prose))
+
+
+def _reads_like_a_sentence(value: str) -> bool:
+    words = re.findall(r"[^\W\d_]+", value.lower())
+    return value.endswith((".", "!", "?", "。")) or not COMMON_ENGLISH.isdisjoint(words)
+
+
+def _is_about_something_else(name: str) -> bool:
+    if names.is_prompt(name):
+        return names.mentions(name, names.vocabulary("name email address"))
+    head = names.head_of(name)
+    describes_subject = names.mentions(name, names.SUBJECT | names.PERSON) and (
+        head in names.TITLE or head == "description"
+    )
+    inherited = name.startswith("parent.")
+    return names.is_reply(name) or head in _NOT_TEXT or describes_subject or inherited
+
+
+def _liked_and_disliked(candidates: list[_Candidate]) -> list[_Candidate]:
+    def side(each: _Candidate, words: frozenset[str]) -> bool:
+        return (
+            names.mentions(each.meaning, words)
+            and not names.mentions(each.meaning, names.COPY)
+            and (not each.is_choice or each.prose > 0 or not names.is_prompt(each.meaning))
+        )
+
+    disliked = [each for each in candidates if side(each, names.DISLIKED)]
+    liked = [each for each in candidates if side(each, names.LIKED) and each not in disliked]
+    return liked + disliked if liked and disliked else []
+
+
+def _has_empty_text_column(table: Table) -> bool:
+    """With its review column empty, a table's titles or notes must not stand in for it."""
+    return any(names.is_text_name(name) and not table.samples[name] for name in table.names)
+
+
+def _clear_leader(table: Table, candidates: list[_Candidate]) -> str:
+    leader = max(candidates, key=lambda each: each.volume)
+    rivals = [
+        each.name
+        for each in candidates
+        if each is leader
+        or (each.volume * _CLEAR_LEAD > leader.volume and each.values != leader.values)
+    ]
+    if len(rivals) > 1:
+        raise AmbiguousTextColumn(table.file_name, rivals, table.names)
+    return leader.name

@@ -1,0 +1,21 @@
+"""Counts and names as messages spell them."""
+
+from collections.abc import Sequence
+
+_MOST_LISTED = 40
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(value: str) -> str:
+    line = " ".join(value.split())
+    return f'"{line}"' if len(line) <= 80 else f'"{line[:79]}…"'
+
+
+def listed(values: Sequence[str]) -> str:
+    names = [quoted(value) for value in values[:_MOST_LISTED]]
+    if len(values) > _MOST_LISTED:
+        names.append(f"{len(values) - _MOST_LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
