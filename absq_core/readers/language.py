@@ -22,7 +22,9 @@ COMMON_ENGLISH = vocabulary(
 _SAMPLE_SIZE = 400
 _REAL_SHARE = 0.1
 _SHORTEST_JUDGED = 20  # bytes of letters; below that, identification is guesswork
-_SURE = 0.9
+# A list of dishes scores about 0.1 in any language; close relatives split a true score in two.
+_LIKELY = 0.4
+_NOT_FOREIGN = ("en", "pcm", "zxx")  # terse English passes for Nigerian Pidgin; zxx is no language
 
 
 def language_warnings(reviews: Sequence[Review]) -> list[str]:
@@ -51,9 +53,8 @@ def _is_doubtful(text: str) -> bool:
 
 
 def _foreign_language(text: str) -> str | None:
-    ranking = _identifier().rank(text)
-    # Close relatives share their probability, so it is English's that tells.
-    return ranking[0][0] if dict(ranking)["en"] < 1 - _SURE and ranking[0][0] != "en" else None
+    language, probability = _identifier().classify(text)
+    return language if language not in _NOT_FOREIGN and probability >= _LIKELY else None
 
 
 @cache

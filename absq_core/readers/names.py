@@ -32,10 +32,11 @@ PERSON = vocabulary(
     "reviewer author user username customer guest member respondent recipient profile client "
     "visitor consumer email nickname first last ip phone"
 )
-# What is being reviewed, and where. A JSON file's enclosing record is named "parent".
+# What is being reviewed, and where. A JSON file's enclosing record is named "parent",
+# and a workbook with a sheet per branch gets a "Sheet" column.
 SUBJECT = vocabulary(
     "restaurant hotel branch store shop outlet venue property site location place business "
-    "product item listing app company brand model parent"
+    "product item listing app company brand model parent sheet"
 )
 AREA = vocabulary("city town region area country state district neighborhood neighbourhood market")
 ID = vocabulary("id rid uuid guid uid key identifier asin")

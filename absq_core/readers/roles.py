@@ -136,7 +136,7 @@ def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
         if is_subject or is_area:
             ranks[name] = (1 if is_area else 0, 0 if names.SUBJECT.issuperset(words) else 1)
         elif repeats and not _are_measurements(values):
-            ranks[name] = (2 if words <= {"name", "title", "sheet"} else 3, distinct)
+            ranks[name] = (2 if words <= {"name", "title"} else 3, distinct)
     return tuple(sorted(ranks, key=lambda name: ranks[name]))
 
 

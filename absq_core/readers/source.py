@@ -1,5 +1,6 @@
 """A file's name, bytes and text, from a path or an upload."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,8 @@ import charset_normalizer
 from absq_core.errors import InputError
 from absq_core.readers import limits
 
+# Unrestricted, the detector takes Western European files for Central European ones.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 
@@ -26,11 +29,12 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The content, with every line end a line feed."""
-        # Unrestricted, the detector takes Western European files for Central European ones.
-        # Its default threshold rejects sound text that is rich in emoji or punctuation.
-        match = charset_normalizer.from_bytes(
-            self.data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=10
-        ).best()
+        # The threshold is off because it rejects sound text rich in emoji or punctuation, and
+        # the order is ours because the library's can put "â‚¬9" before "€9".
+        matches = charset_normalizer.from_bytes(
+            self.data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        )
+        match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
         text = str(match or "")
         opening = text[:4096]
         if match is None or len(_CONTROL_CHARACTER.findall(opening)) > 4 + len(opening) / 20:

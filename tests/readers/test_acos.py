@@ -1,0 +1,31 @@
+import pytest
+
+from absq_core.corpus import Opinion, Passage, Span
+from absq_core.errors import InputError
+from absq_core.readers import read
+
+
+def test_word_indices_become_characters():
+    content = (
+        b'" fresh , tasty fish\t4,5 FOOD#QUALITY 2 1,2\t4,5 FOOD#QUALITY 2 3,4\r\n'
+        b"we came at six\r\nnever again\t-1,-1 RESTAURANT#GENERAL 0 -1,-1\r\n"
+    )
+    fish = [
+        Opinion("FOOD#QUALITY", Span(16, 20), phrase, "positive") for phrase in [(2, 7), (10, 15)]
+    ]
+    assert list(read(content).passages()) == [
+        Passage('" fresh , tasty fish', tuple(fish), is_sentence=True),
+        Passage("we came at six", (), is_sentence=True),
+        Passage("never again", (Opinion("RESTAURANT#GENERAL", None, None, "negative"),), "", True),
+    ]
+
+
+def test_indices_past_the_sentence_are_implicit_with_a_warning():
+    corpus = read(b"good\t3,4 FOOD#QUALITY 2 0,1\n")
+    assert next(corpus.opinions()).aspect is None
+    assert "words 3 to 4" in corpus.warnings[0]
+
+
+def test_a_broken_quadruple_names_its_line():
+    with pytest.raises(InputError, match='line 2: "0,1 FOOD" is not an ACOS quadruple'):
+        read(b"good\t-1,-1 FOOD#QUALITY 2 0,1\nsoup\t0,1 FOOD")

@@ -1,0 +1,109 @@
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+
+from absq_core.errors import InputError
+from absq_core.readers import describe, limits, read
+
+
+def test_awkward_reviews(cases):
+    corpus = read(cases / "awkward_reviews.csv")
+    texts = {review.id: review.text for review in corpus.reviews}
+    assert (len(texts), corpus.skipped) == (17, {"no text": 1})
+    assert texts["duplicate-1"] == texts["duplicate-2"] == "Great pizza."
+    assert texts["looks-missing"] == "N/A"
+    assert texts["formula"] == "=1+1 the steak was terrible"
+    assert texts["dash-list"] == "- friendly staff\n- noisy room\n- overpriced wine"
+    assert texts["emoji"].startswith("😍😍 The ramen 🍜")
+
+
+def test_windows_1252(cases):
+    corpus = read(cases / "windows_1252.csv")
+    assert corpus.reviews[0].text == "The crème brûlée was the chef’s best dish – worth €9."
+    assert corpus.ratings.tolist() == [4.5, 1.0]
+
+
+def test_description_is_json(cases):
+    found = json.loads(json.dumps(describe(read(cases / "title_above_header.csv"))))
+    assert (found["format"], found["reviews"], found["skipped"]) == ("csv", 2, 0)
+    assert found["text_columns"] == ["Comment"]
+    assert found["first_text"] == "The oysters were fresh."
+    assert found["date_range"] == ["2026-02-01", "2026-02-13"]
+    assert found["other_columns"] == ["Date", "Branch"]
+
+
+def test_an_upload_reads_like_its_file(cases):
+    path = cases / "labelled_opinions.csv"
+    upload = read(path.read_bytes(), name="mine.csv")
+    assert (upload.name, upload.reviews) == ("mine.csv", read(str(path)).reviews)
+
+
+@pytest.mark.parametrize(
+    ("content", "format_name"),
+    [
+        ("<sentences><sentence><text>Good tea.</text></sentence></sentences>", "semeval-2014"),
+        ('[{"text": "Good tea."}]', "json"),
+        ('{"text": "Good tea."}\n{"text": "Bad tea."}', "jsonl"),
+        ("good tea\t1,2 DRINKS#QUALITY 2 0,1", "acos"),
+        ("id\treview\n1\tGood tea.", "csv"),
+        ("<3 this place\nGood tea.", "text"),
+        ("[Update] Still good.\nGood tea.", "text"),
+    ],
+)
+def test_content_decides_the_format(content, format_name):
+    corpus = read(content.encode(), name="export.dat")
+    assert corpus.format == format_name
+    assert len(corpus.fields) == len(corpus.reviews)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", b"", "is empty"),
+        ("a.csv", b"\xef\xbb\xbf \r\n", "is empty"),
+        ("a.csv", bytes(range(256)) * 20, "is not text"),
+        ("a.csv", b"\0" * 500, "is not text"),
+        ("a.pdf", b"%PDF-1.7 ...", "is a PDF"),
+        ("a.gz", gzip.compress(b"review\nGood."), "Unpack it"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as xlsx"),
+        ("a.csv", b"<!DOCTYPE html><html><body>Sign in</body></html>", "web page"),
+        ("a.xlsx", b"Access denied", "not the .xlsx file"),
+        ("a.csv", b"id,review\n", "no rows under it"),
+        ("a.csv", b"id,review\n1,\n2, \n", "No column of a.csv holds review text"),
+        ("a.csv", b"x,y\n1,2\n3,4\n", 'Its columns are "x" and "y"'),
+        ("a.csv", b"name,city\nAnn Lee,Leeds\nBo Chan,York\n", "holds review text"),
+        ("a.txt", b"good " * 30_000, "the limit is 100,000"),
+        ("a.csv", b"id,review\n1," + b"good " * 30_000, "line 2: a cell runs past 100,000"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_unusable_files_get_one_message(name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name=name)
+
+
+def test_missing_file_and_folder(tmp_path):
+    with pytest.raises(InputError, match="There is no file"):
+        read(tmp_path / "gone.csv")
+    with pytest.raises(InputError, match="is a folder"):
+        read(tmp_path)
+
+
+def test_an_oversized_file_is_refused_by_its_size(tmp_path):
+    path = tmp_path / "huge.csv"
+    with path.open("wb") as file:
+        file.truncate(2 * limits.MAX_FILE_BYTES)
+    with pytest.raises(InputError, match="2,000 MB, and the limit is 1,000 MB"):
+        read(path)
+
+
+def test_reading_imports_no_heavy_library(cases):
+    code = (
+        "import sys; from absq_core.readers import read; read(sys.argv[1]);"
+        "print({'torch', 'streamlit', 'transformers', 'py3langid'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", code, cases / "awkward_reviews.csv"]
+    assert subprocess.check_output(command, text=True).strip() == "set()"

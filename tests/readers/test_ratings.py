@@ -1,0 +1,15 @@
+import pytest
+
+from absq_core.readers.ratings import parse_ratings
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["4", "4,0", "４", "4/5", "4 stars", "4.0 out of 5 stars", "Rated 4 of 5", "FOUR", "★★★★☆"],
+)
+def test_spellings_of_a_rating(written):
+    assert parse_ratings([written]).tolist() == [4]
+
+
+def test_other_text_is_no_rating():
+    assert parse_ratings(["", "Like", "inf", "2024", "3 Reviews, 2 Followers"]).isna().all()

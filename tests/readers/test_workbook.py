@@ -1,0 +1,55 @@
+import io
+import zipfile
+from datetime import datetime
+
+import pytest
+
+from absq_core.errors import InputError
+from absq_core.readers import limits, read
+
+HEADER = ["id", "date", "stars", "review"]
+NORD = [HEADER, ["007", datetime(2026, 2, 1), 4.5, "The soup was lovely."]]
+HARBOUR = [HEADER, [8, datetime(2026, 2, 3), 1, "Our waiter was rude."]]
+
+
+def test_cells_keep_their_types_under_a_title(workbook):
+    rows = [["Guest feedback"], [], *([None, *row] for row in [*NORD, HARBOUR[1]])]
+    corpus = read(workbook({"Sheet1": rows}))
+    assert [review.id for review in corpus.reviews] == ["007", "8"]
+    assert corpus.dates.tolist() == [datetime(2026, 2, 1), datetime(2026, 2, 3)]
+    assert (corpus.format, corpus.ratings.tolist(), corpus.warnings) == ("xlsx", [4.5, 1], ())
+
+
+def test_the_reviews_need_not_be_on_the_first_sheet(workbook):
+    notes = [["This workbook was exported for you."], ["Do not edit it."], ["Ask us for help."]]
+    sheets = {"Read me": notes, "Blank": [], "Old": HARBOUR, "Data": NORD}
+    corpus = read(workbook(sheets, hidden=["Old"]))
+    assert [review.text for review in corpus.reviews] == ["The soup was lovely."]
+
+
+def test_a_sheet_per_branch_is_one_table_and_a_copy_is_left_out(workbook):
+    corpus = read(workbook({"Nord": NORD, "Harbour": HARBOUR, "Best": NORD}))
+    assert corpus.fields["Sheet"].tolist() == ["Nord", "Harbour"]
+    assert corpus.columns.groups == ("Sheet",)
+    assert '"Best" left out' in corpus.warnings[1]
+
+
+def test_refusals(workbook, monkeypatch):
+    whole = workbook({"Data": NORD})
+    with pytest.raises(InputError, match="damaged or cut-off"):
+        read(whole[:-100])
+    with pytest.raises(InputError, match="has no rows"):
+        read(workbook({"Data": []}))
+    with pytest.raises(InputError, match="spans 10,003 rows by 16,000 columns"):
+        read(workbook({"Data": [*NORD, *[[]] * 10_000, [None] * 15_999 + ["stray"]]}))
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to"):
+        read(whole)
+
+
+def test_another_kind_of_archive():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("reviews.csv", "review\nGood.")
+    with pytest.raises(InputError, match="Unpack it"):
+        read(buffer.getvalue())
