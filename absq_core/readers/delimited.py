@@ -138,6 +138,12 @@ def _fit_to_header(
     if not has_header:
         return []
 
+    body = [row for _, row in numbered[start + 1 :]]
+    numbered_rows = all(len(row) == width + 1 and row[0].isdigit() for row in body)
+    if body and numbered_rows and names.is_text_name(header[0]):
+        header.insert(0, "")  # R numbers the rows in a column that it leaves out of the header
+        return []
+
     texts = [position for position, name in enumerate(header) if names.is_text_name(name)]
     overlong = [(line, row) for line, row in numbered[start:] if has_content(row[width:])]
     joint = separator if separator in "\t|" else f"{separator} "

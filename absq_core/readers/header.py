@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import median_high
 
 from absq_core.readers import names
+from absq_core.readers.language import reads_like_a_sentence
 
 Row = Sequence[str]
 
 ROWS_SEARCHED = 40
 _FIGURES = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*([AaPp][Mm])?|\d\d?[- ][A-Za-z]{3,9}[- ]\d{2,4}")
 _CODE = re.compile(r"[A-Za-z]+(_\w+|\d+)")
-_UNIT = re.compile(r"\(.*\)|\[.*\]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-+")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
@@ -37,15 +39,14 @@ def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     """Where the table starts, below any title, and whether that row names the columns."""
     counts = [len(filled(row)) for row in rows[:ROWS_SEARCHED]]
     typical = median_high(counts)
+    if max(counts) == 1:
+        return _single_column_header([filled(row)[0] for row in rows[:5]])
     full = [index for index, count in enumerate(counts) if count > typical / 2]
     named = [index for index in full if usual_names(rows[index])]
-    if max(counts) == 1:
-        # Far down a single column, "Review" is likelier a review than a header under a title.
-        named = [index for index in named if index < 5]
     if named:
         return max(named, key=lambda index: counts[index]), True
     start = full[0]
-    if typical == 1 and max(counts) > 1:
+    if typical == 1:
         start = next(index for index, count in enumerate(counts) if count > 1)
     wider = [index for index in full[:10] if counts[index] >= typical]
     if wider and not _looks_like_header(rows[start], rows[start + 1 : ROWS_SEARCHED]):
@@ -77,10 +78,6 @@ def is_totals(row: Row) -> bool:
 
 def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     cells = filled(row)
-    if len(cells) == 1:
-        return bool(_CODE.fullmatch(cells[0])) or (
-            names.is_prompt(cells[0]) and cells[0].endswith(("?", ":"))
-        )
     over_figures = []
     for position, cell in enumerate(row):
         column = filled([other[position] for other in below if position < len(other)])
@@ -90,8 +87,18 @@ def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
             return False
     if over_figures:
         return sum(over_figures) > len(over_figures) / 2
-    return all(
-        names.is_prompt(cell)
-        or (len(cell.split()) <= 3 and not cell.endswith((".", "!")) and not is_figures(cell))
-        for cell in cells
-    )
+    return all(names.is_prompt(cell) or _could_be_a_name(cell) for cell in cells)
+
+
+def _could_be_a_name(cell: str) -> bool:
+    return len(cell.split()) <= 3 and not (reads_like_a_sentence(cell) or is_figures(cell))
+
+
+def _single_column_header(cells: list[str]) -> tuple[int, bool]:
+    """With no other column to go by, a line is a review unless it is plainly a header."""
+    above_reviews = list(takewhile(lambda cell: not reads_like_a_sentence(cell), cells))
+    named = [index for index, cell in enumerate(above_reviews) if usual_names([cell])]
+    if named:
+        return (named[-1] if named[-1] + 1 < len(cells) else named[0]), True
+    asks = names.asks_the_customer(cells[0]) and cells[0].endswith(("?", ":"))
+    return 0, asks or bool(_CODE.fullmatch(cells[0]))

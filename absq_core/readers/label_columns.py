@@ -32,9 +32,11 @@ _SPELLINGS = {
     "phrase_end": [_PHRASE + _END],
 }
 _CATEGORY_CODE = re.compile(r"[^\W\d][\w &/-]*#\s*[^\W\d][\w &/-]*")
-_ASPECT_WORDS = vocabulary(
-    "food service price ambience ambiance atmosphere anecdote miscellaneous staff menu place "
-    "drink location cleanliness room value quality general"
+_NEVER_A_PRODUCT = vocabulary(
+    "service price ambience ambiance atmosphere anecdote staff cleanliness"
+)
+_ASPECT_WORDS = _NEVER_A_PRODUCT | vocabulary(
+    "food drink menu place location room value quality general miscellaneous"
 )
 
 
@@ -143,7 +145,8 @@ def _are_categories(table: Table, found: LabelColumns, category: str, text: str)
     if found.start or (found.target and not _given(table, found.target)):
         return True
     distinct = {words_of(value) for value in values}
-    if len(distinct) > 1 and fmean(map(_ASPECT_WORDS.issuperset, distinct)) > 0.7:
+    only_products = all(map(_NEVER_A_PRODUCT.isdisjoint, distinct))
+    if not only_products and fmean(map(_ASPECT_WORDS.issuperset, distinct)) > 0.7:
         return True
     # A product has one category, but a sentence has a row for each aspect that it mentions.
     texts, categories = table.cells[text], table.cells[category]

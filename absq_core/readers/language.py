@@ -1,4 +1,4 @@
-"""Warns when a real share of the reviews is not in English, the models' only language."""
+"""Tells whether text is prose, and whether it is English, the models' only language."""
 
 import random
 import re
@@ -14,17 +14,24 @@ if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
 # Frequent in English reviews, and not words of the other big languages ("a", "in" and "was" are).
-COMMON_ENGLISH = vocabulary(
+_COMMON_ENGLISH = vocabulary(
     "the and this that with were very not but for you they have had it my our be would will are "
     "too really good great nice best love loved bad awful terrible poor amazing delicious tasty "
     "friendly rude slow lovely food place staff room works there when what from just"
 )
+_WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE_SIZE = 400
 _REAL_SHARE = 0.1
 _SHORTEST_JUDGED = 20  # bytes of letters; below that, identification is guesswork
 # A list of dishes scores about 0.1 in any language; close relatives split a true score in two.
 _LIKELY = 0.4
+_RULED_OUT = 1e-4
 _NOT_FOREIGN = ("en", "pcm", "zxx")  # terse English passes for Nigerian Pidgin; zxx is no language
+
+
+def reads_like_a_sentence(text: str) -> bool:
+    words = _WORD.findall(text[:500].lower())
+    return text.endswith((".", "!", "?", "。")) or not _COMMON_ENGLISH.isdisjoint(words)
 
 
 def language_warnings(reviews: Sequence[Review]) -> list[str]:
@@ -47,14 +54,16 @@ def language_warnings(reviews: Sequence[Review]) -> list[str]:
 
 
 def _is_doubtful(text: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", text)
-    english = sum(word in COMMON_ENGLISH for word in words)
+    words = _WORD.findall(text)
+    english = sum(word in _COMMON_ENGLISH for word in words)
     return len("".join(words).encode()) >= _SHORTEST_JUDGED and english < len(words) / 10
 
 
 def _foreign_language(text: str) -> str | None:
-    language, probability = _identifier().classify(text)
-    return language if language not in _NOT_FOREIGN and probability >= _LIKELY else None
+    ranking = _identifier().rank(text)
+    language, probability = ranking[0]
+    foreign = probability >= _LIKELY or dict(ranking)["en"] < _RULED_OUT
+    return language if foreign and language not in _NOT_FOREIGN else None
 
 
 @cache

@@ -82,7 +82,12 @@ def head_of(name: str) -> str:
 
 def is_prompt(name: str) -> bool:
     """Whether a name is a survey's question."""
-    return _PROMPT.search(name[:300]) is not None
+    return asks_the_customer(name) or (name.endswith("?") and len(name.split()) > 2)
+
+
+def asks_the_customer(text: str) -> bool:
+    """Stricter than `is_prompt`, for a line that may be a review's own rhetorical question."""
+    return _PROMPT.search(text[:300]) is not None
 
 
 def is_reply(name: str) -> bool:

@@ -11,7 +11,7 @@ from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
 from absq_core.errors import InputError
 from absq_core.readers import limits
 from absq_core.readers.labels import Labeller, category_code, whole_number
-from absq_core.readers.source import Source
+from absq_core.readers.source import Source, plain_text
 from absq_core.readers.wording import counted
 
 Element: TypeAlias = etree._Element
@@ -115,7 +115,7 @@ def _whole_review(node: Element, label: str, labeller: Labeller) -> Passage:
 
 
 def _text(nodes: Iterable[Element]) -> str:
-    return " ".join("".join(node.itertext()) for node in nodes)
+    return plain_text(" ".join("".join(node.itertext()) for node in nodes))
 
 
 def _opinions(parent: Element, label: str, text: str, labeller: Labeller) -> tuple[Opinion, ...]:
@@ -127,7 +127,7 @@ def _opinions(parent: Element, label: str, text: str, labeller: Labeller) -> tup
             for side in ("from", "to")
         )
         taken = [opinion.aspect for opinion in opinions if opinion.aspect]
-        return labeller.span(text, words, start, end, taken=taken)
+        return labeller.span(text, plain_text(words or ""), start, end, taken=taken)
 
     for node in parent.iter(label):
         opinions.append(

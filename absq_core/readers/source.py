@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
@@ -45,6 +46,11 @@ class Source:
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
         fenced = _CODE_FENCE.fullmatch(text)
         return fenced[1] if fenced else text
+
+
+def plain_text(text: str) -> str:
+    """Text as typed: macOS stores "é" as two characters, and web pages lend no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def load(source: str | Path | bytes, name: str | None) -> Source:

@@ -1,6 +1,5 @@
 """A table of text cells: what CSV, workbooks and JSON all become before they become reviews."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ import pandas as pd
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
 from absq_core.readers.header import Row, filled, find_header, is_subheader, is_totals
+from absq_core.readers.source import plain_text
 from absq_core.readers.wording import listed, quoted
 
 _SAMPLE_SIZE = 300
@@ -61,12 +61,9 @@ def spread(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
 
 
 def text_frame(columns: Mapping[str, Iterable[str]]) -> pd.DataFrame:
-    # macOS stores "é" as two characters, which would make two branches of one café.
     return pd.DataFrame(
         {
-            name: pd.Series(
-                [unicodedata.normalize("NFC", cell).strip() for cell in cells], dtype="str"
-            )
+            name: pd.Series([plain_text(cell).strip() for cell in cells], dtype="str")
             for name, cells in columns.items()
         }
     )

@@ -80,12 +80,15 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
         warnings += _unread(written, ratings, "rating")
 
     groups = tuple(name for name in groups if name != rating_column)
+    fields = _of_rows(table.cells[others], rows)
+    for name in groups:
+        fields[name] = _one_spelling(fields[name])
     return Corpus(
         name=table.file_name,
         format=table.format,
         reviews=tuple(reviews),
         columns=Columns(text, id_column, date_column, rating_column, groups, day_first),
-        fields=_of_rows(table.cells[others], rows),
+        fields=fields,
         dates=dates,
         ratings=ratings,
         skipped=dict(Counter({"no text": without_text}) + Counter(table.skipped)),
@@ -122,6 +125,16 @@ def _review_per_row(
 
 def _of_rows(values: pd.Series | pd.DataFrame, rows: list[int]) -> pd.Series | pd.DataFrame:
     return values.iloc[rows].reset_index(drop=True)
+
+
+def _one_spelling(values: pd.Series) -> pd.Series:
+    """Give "Harbour", "HARBOUR" and "harbour." their commonest spelling, to make one group."""
+    commonest: dict[str, str] = {}
+    spellings = {
+        value: commonest.setdefault(names.name_key(value).rstrip("."), value)
+        for value in values.value_counts().index
+    }
+    return values.map(spellings)
 
 
 def _unread(written: pd.Series, parsed: pd.Series, kind: str) -> list[str]:

@@ -8,11 +8,14 @@ from statistics import fmean
 from absq_core.errors import InputError
 from absq_core.readers import names
 from absq_core.readers.labels import sentiment_named
-from absq_core.readers.language import COMMON_ENGLISH
+from absq_core.readers.language import reads_like_a_sentence
 from absq_core.readers.table import Table
-from absq_core.readers.wording import listed
+from absq_core.readers.wording import listed, quoted
 
-_WRITTEN = re.compile(r"(?!https?://|www\.|[\[{]['\"{]|\S+@\S+$|[\w-]*\d[\w-]*$).*?[^\W\d_]", re.S)
+# Anything but a link, JSON, an email address, a code or figures.
+_WRITTEN = re.compile(
+    r"(?!https?://|www\.|[\[{]['\"{]|\S+@\S+$|[\w-]*\d[\w-]*$).*?[^\d\s.,:/+-]", re.S
+)
 _NOT_TEXT = (
     names.ID | names.LINK | names.DATE | names.RATING | names.PERSON | names.SUBJECT | names.AREA
 ) - {"note"} | names.vocabulary("name address type category language count")
@@ -78,13 +81,17 @@ def choose_text_columns(
     prose = [each for each in candidates if each.is_prose]
     untitled = [each for each in prose if names.head_of(each.meaning) not in names.TITLE]
     hinted = [each for each in candidates if names.head_of(each.meaning) in names.WEAK_TEXT]
-    if not _has_empty_text_column(table):
-        unnamed = [each for each in written if not table.has_header or len(table.names) == 1]
-        for tier in (untitled, prose, named, hinted, unnamed):
-            if tier:
-                return (_clear_leader(table, tier),)
-    elif named or untitled:
-        return (_clear_leader(table, named or untitled),)
+    unnamed = written if not table.has_header or len(table.names) == 1 else []
+    # With its review column empty, a table's titles or stray words must not stand in for it.
+    empty = [name for name in table.names if names.is_text_name(name) and not table.samples[name]]
+    for tier in (named, untitled) if empty else (untitled, prose, named, hinted, unnamed):
+        if tier:
+            return (_clear_leader(table, tier),)
+    if empty:
+        raise InputError(
+            f"{table.file_name} has no review with any text: {quoted(empty[0])} is empty in every "
+            "row. Check the export, or name another column with --text-column."
+        )
     raise InputError(
         f"No column of {table.file_name} holds review text. Its columns are "
         f"{listed(table.names)}. Check the export, or name the column with --text-column."
@@ -96,16 +103,11 @@ def _profile(table: Table, name: str) -> _Candidate | None:
     openings = [value[:500] for value in values]
     if not values or fmean(bool(_WRITTEN.match(value)) for value in openings) < 0.5:
         return None
-    prose = fmean(map(_reads_like_a_sentence, openings))
+    prose = fmean(map(reads_like_a_sentence, openings))
     rows = int((table.cells[name] != "").sum())
     letters = sum(map(len, set(values))) / len(values) * rows
     words = fmean(len(value.split()) for value in openings)
     return _Candidate(name, table.meaning(name), values, prose, words, letters * (0.1 + prose))
-
-
-def _reads_like_a_sentence(value: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", value.lower())
-    return value.endswith((".", "!", "?", "。")) or not COMMON_ENGLISH.isdisjoint(words)
 
 
 def _is_about_something_else(name: str) -> bool:
@@ -130,11 +132,6 @@ def _liked_and_disliked(candidates: list[_Candidate]) -> list[_Candidate]:
     disliked = [each for each in candidates if side(each, names.DISLIKED)]
     liked = [each for each in candidates if side(each, names.LIKED) and each not in disliked]
     return liked + disliked if liked and disliked else []
-
-
-def _has_empty_text_column(table: Table) -> bool:
-    """With its review column empty, a table's titles or notes must not stand in for it."""
-    return any(names.is_text_name(name) and not table.samples[name] for name in table.names)
 
 
 def _clear_leader(table: Table, candidates: list[_Candidate]) -> str:

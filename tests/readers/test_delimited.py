@@ -26,6 +26,8 @@ def texts(content, name="reviews.csv"):
                 CLEAN.replace("\n", "\r"),
                 CLEAN.rstrip(),
                 CLEAN.replace("é", "e\u0301"),
+                CLEAN.replace(" ", "\xa0"),
+                CLEAN.replace("009,Harbour", "009,HARBOUR."),
                 CLEAN.replace("\n", ",\n"),
                 CLEAN.replace("\n", "\n,,,\n \n"),
                 CLEAN.replace(",", ", ").replace(",  ", ", "),
@@ -52,6 +54,22 @@ def test_resaved_files_read_like_the_clean_one(saved):
     assert corpus.warnings == ()
 
 
+def test_valid_utf_8_is_never_taken_for_windows_1252():
+    assert texts("id,review\n1,€9 soup\n") == ["€9 soup"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ann,Great pizza\nBo,Cold chips\n",
+        "Guest feedback\n\nComment\nGreat pizza\nCold chips\n",
+        '"text","stars"\n"1","Great pizza",5\n"2","Cold chips",1\n',
+    ],
+)
+def test_the_first_review_is_told_from_the_header(content):
+    assert texts(content) == ["Great pizza", "Cold chips"]
+
+
 def test_no_header():
     corpus = read(CLEAN.partition("\n")[2].encode(), name="reviews.csv")
     assert [review.text for review in corpus.reviews] == TEXTS
@@ -69,6 +87,7 @@ def test_no_header():
         ['"Best" pizza in town', "Fine."],
         ["Why would anyone eat here?", "Fine."],
         ["Delicious"],
+        ["Good reviews", "Fine.", "Positive feedback", "Fine."],
     ],
 )
 def test_a_review_a_line(lines, name):

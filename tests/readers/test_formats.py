@@ -72,7 +72,7 @@ def test_content_decides_the_format(content, format_name):
         ("a.csv", b"<!DOCTYPE html><html><body>Sign in</body></html>", "web page"),
         ("a.xlsx", b"Access denied", "not the .xlsx file"),
         ("a.csv", b"id,review\n", "no rows under it"),
-        ("a.csv", b"id,review\n1,\n2, \n", "No column of a.csv holds review text"),
+        ("a.csv", b"id,review\n1,\n2, \n", '"review" is empty in every row'),
         ("a.csv", b"x,y\n1,2\n3,4\n", 'Its columns are "x" and "y"'),
         ("a.csv", b"name,city\nAnn Lee,Leeds\nBo Chan,York\n", "holds review text"),
         ("a.txt", b"good " * 30_000, "the limit is 100,000"),

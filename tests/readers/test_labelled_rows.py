@@ -85,6 +85,7 @@ def test_categories_without_targets(header, first, second):
     [
         ("review,category,stars", "Kitchen,5", "Garden,1"),
         ("review,category,sentiment", "Kitchen,positive", "Food,negative"),
+        ("review,category,sentiment", "Drinks,positive", "Food,negative"),
         ("review,label,stars", "positive,5", "negative,1"),
         ("review,target,stars", "1,5", "0,1"),
         ("review,target,category", "positive,Kitchen", "negative,Garden"),

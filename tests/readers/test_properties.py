@@ -21,7 +21,7 @@ seeded = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-WORDS = ["the", "soup", "was", "good", "café", "chef’s", "€9", "N/A", "null", "<b>", "&", "it"]
+WORDS = ["the", "soup", "was", "good", "café", "chef’s", "€9ish", "N/A", "null", "<b>", "&", "it"]
 MARKS = [" ", " ", " ", ", ", "; ", "\t", "\n", ' "', '" ', " | ", "\\"]
 HEADER = ["id", "date", "stars", "review"]
 
@@ -126,7 +126,7 @@ LABELLED_WRITERS = [write_xml, write_acos, write_memd, write_labelled_csv]
 
 
 def assert_reads_back(content, rows):
-    corpus = read(content, text_columns=None if any("oo" in row[3] for row in rows) else ["review"])
+    corpus = read(content)
     days = corpus.dates.dt.strftime("%F")
     found = zip(corpus.reviews, days, corpus.ratings, strict=True)
     assert [(review.id, day, stars, review.text) for review, day, stars in found] == rows

@@ -73,7 +73,7 @@ def test_exports_need_no_options(tool):
 
 @pytest.mark.parametrize(
     "header",
-    ["Liked,Disliked", "pros,cons", "What did you enjoy?,Is there anything else you want to say?"],
+    ["Liked,Disliked", "pros,cons", "How was the meal?,Anything else?"],
 )
 def test_text_columns_that_belong_together(header):
     corpus = read(f"{header}\n{GOOD},{BAD}\n,{BAD}\n".encode(), name="a.csv")
