@@ -1,1 +1,62 @@
-"""Aspect-based sentiment quantification."""
+"""Aspect-based sentiment quantification. docs/python.md lists the public names."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from absq_core import charts, export, insights
+    from absq_core.analysis import Analysis
+    from absq_core.corpus import Corpus
+    from absq_core.errors import AbsqError, InputError, ModelError
+    from absq_core.evaluation.sampling import Evaluation
+    from absq_core.model import load_model
+    from absq_core.pipeline import analyze
+    from absq_core.readers import read
+    from absq_core.saved import load, save
+    from absq_core.scoring import score
+
+__all__ = [
+    "AbsqError",
+    "Analysis",
+    "Corpus",
+    "Evaluation",
+    "InputError",
+    "ModelError",
+    "analyze",
+    "charts",
+    "export",
+    "insights",
+    "load",
+    "load_model",
+    "read",
+    "save",
+    "score",
+]
+
+# Imported on first use, so that reading a file does not wait for what analysing it needs.
+_HOMES = {
+    "AbsqError": "errors",
+    "Analysis": "analysis",
+    "Corpus": "corpus",
+    "Evaluation": "evaluation.sampling",
+    "InputError": "errors",
+    "ModelError": "errors",
+    "analyze": "pipeline",
+    "load": "saved",
+    "load_model": "model",
+    "read": "readers",
+    "save": "saved",
+    "score": "scoring",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

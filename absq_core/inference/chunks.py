@@ -1,0 +1,73 @@
+"""Jobs through a model a chunk at a time: from the cache, in this process or on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from absq_core.extraction.systems import DEFAULT
+from absq_core.inference.cache import Cache
+from absq_core.inference.jobs import Finding, Job
+from absq_core.model import Model
+from absq_core.progress import Progress
+
+# Enough sentences to fill batches of every length, and few enough to lose little when interrupted.
+CHUNK_SIZE = 2000
+STAGE = "Reading sentences"
+
+# The positions of some jobs, and what was found in each.
+Answers = tuple[Sequence[int], Sequence[list[Finding]]]
+
+
+def run_jobs(
+    jobs: Sequence[Job],
+    model: Model,
+    *,
+    extractor: str,
+    cache: bool,
+    cluster: str | None,
+    progress: Progress,
+) -> Iterator[Answers]:
+    """Every job's answer, once, in no particular order."""
+    store = Cache(f"{model.fingerprint(extractor)} {model.precision}") if cache else None
+    pending = []
+    for start in range(0, len(jobs), CHUNK_SIZE):
+        chunk = jobs[start : start + CHUNK_SIZE]
+        stored = store.get(chunk) if store else [None] * len(chunk)
+        known = {i: found for i, found in enumerate(stored, start) if found is not None}
+        yield list(known), list(known.values())
+        if missing := [i for i in range(start, start + len(chunk)) if i not in known]:
+            pending.append(missing)
+    if not pending:
+        return
+
+    done, total = 0, sum(map(len, pending))
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress(STAGE, done, total)
+
+    chunks = ([jobs[position] for position in positions] for positions in pending)
+    if cluster:
+        from absq_core.inference.cluster import run_on_cluster
+
+        answers = run_on_cluster(chunks, model, extractor, cluster, advance)
+    else:
+        answers = _run_here(chunks, model, extractor, advance, progress)
+    for number, findings in answers:
+        if store:
+            store.put([jobs[position] for position in pending[number]], findings)
+        yield pending[number], findings
+
+
+def _run_here(
+    chunks: Iterable[list[Job]],
+    model: Model,
+    extractor: str,
+    advance: Callable[[int], None],
+    progress: Progress,
+) -> Iterator[tuple[int, list[list[Finding]]]]:
+    model.predictor(progress)
+    if extractor != DEFAULT:
+        model.extractor(extractor, progress)
+    advance(0)
+    for number, chunk in enumerate(chunks):
+        yield number, model.run(chunk, extractor, advance)

@@ -1,0 +1,22 @@
+"""The unit of the network's work, and what comes back from it."""
+
+from typing import NamedTuple
+
+from absq_core.corpus import Span
+
+
+class Job(NamedTuple):
+    """A sentence, with the aspects and categories given for it, or None to have them found."""
+
+    text: str
+    given: tuple[tuple[Span | None, str | None], ...] | None = None
+
+
+class Finding(NamedTuple):
+    """One opinion. Spans count characters."""
+
+    aspect: Span | None
+    category: str
+    phrases: tuple[Span, ...]  # "fresh and tasty fish" is one opinion with two
+    logits: tuple[float, ...]
+    embedding: tuple[float, ...]

@@ -1,0 +1,98 @@
+"""Sentences through the network: find their opinions, or take the given ones, and classify them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from absq_core.classification.lcr_rot_hop import Target
+from absq_core.corpus import Span
+from absq_core.encoder import WordStates
+from absq_core.extraction.interface import Extractor, Quad
+from absq_core.extraction.selection import Candidates, Thresholds, select
+from absq_core.inference.jobs import Finding, Job
+from absq_core.network import Network
+from absq_core.text.words import Pieces, Words, split_words
+
+# An opinion before it is classified: its aspect and its phrases, in characters, and its category.
+_Mention = tuple[Span | None, str, tuple[Span, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    network: Network
+    thresholds: Thresholds
+    reduce: Callable[[Tensor], Tensor]  # from the classifier's embedding to what is kept of it
+
+    @torch.inference_mode()
+    def candidates(self, sentences: Sequence[Pieces]) -> list[Candidates]:
+        found = {}
+        for batch, states in self._encode(sentences):
+            found.update(zip(batch, self.network.extractor(states), strict=True))
+        return [found[position] for position in range(len(sentences))]
+
+    def extract(self, sentences: Sequence[Pieces]) -> list[list[Quad]]:
+        return [select(candidates, self.thresholds) for candidates in self.candidates(sentences)]
+
+    @torch.inference_mode()
+    def run(
+        self,
+        jobs: Sequence[Job],
+        extractor: Extractor | None = None,
+        advance: Callable[[int], None] = lambda jobs: None,
+    ) -> list[list[Finding]]:
+        """Each job's opinions. With no other extractor, the network's own shares its encoding."""
+        words = [split_words(job.text) for job in jobs]
+        sentences = [own.pieces for own in words]
+        findings: list[list[Finding]] = [[] for _ in jobs]
+        for batch, states in self._encode(sentences):
+            if all(jobs[position].given is not None for position in batch):
+                quads: list[list[Quad]] = [[] for _ in batch]
+            elif extractor:
+                quads = extractor.extract([sentences[position] for position in batch])
+            else:
+                quads = [select(own, self.thresholds) for own in self.network.extractor(states)]
+            mentions = [
+                (row, mention)
+                for row, position in enumerate(batch)
+                for mention in self._mentions(
+                    jobs[position], words[position], quads[row], states, row
+                )
+            ]
+            targets = [
+                Target(row, words[batch[row]].to_words(aspect), category)
+                for row, (aspect, category, _) in mentions
+            ]
+            if targets:
+                logits, embeddings = self.network.classifier(states, targets)
+                outputs = zip(logits.tolist(), self.reduce(embeddings).tolist(), strict=True)
+                for (row, mention), (scores, kept) in zip(mentions, outputs, strict=True):
+                    findings[batch[row]].append(Finding(*mention, tuple(scores), tuple(kept)))
+            advance(len(batch))
+        return findings
+
+    def _encode(self, sentences: Sequence[Pieces]) -> Iterator[tuple[list[int], WordStates]]:
+        encoder = self.network.encoder
+        for batch in encoder.batches(sentences):
+            yield batch, encoder([sentences[position] for position in batch])
+
+    def _mentions(
+        self, job: Job, words: Words, quads: list[Quad], states: WordStates, row: int
+    ) -> list[_Mention]:
+        if job.given is None:
+            return _merge(quads, words)
+        categorise = self.network.extractor.categorise
+        return [
+            (aspect, category or categorise(states, row, words.to_words(aspect)), ())
+            for aspect, category in job.given
+        ]
+
+
+def _merge(quads: list[Quad], words: Words) -> list[_Mention]:
+    """Quadruples on one aspect and category are one opinion: they get one sentiment."""
+    phrases: dict[tuple[Span | None, str], set[Span | None]] = {}
+    for quad in quads:
+        key = words.to_characters(quad.aspect), quad.category
+        phrases.setdefault(key, set()).add(words.to_characters(quad.phrase))
+    return [(*key, tuple(sorted(filter(None, spans)))) for key, spans in phrases.items()]

@@ -1,0 +1,82 @@
+"""Sentences of a review as people type them: in lines, in lists, glued together or never ending."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from sentencex import get_sentence_boundaries
+
+from absq_core.corpus import Span
+
+# The models learn from sentences, hardly any longer than this, and miss opinions in longer ones.
+_MOST_WORDS = 45
+_MOST_CHARACTERS = 600
+
+_ADDRESS = r"(?:https?://|www\.)\S+|\b[\w.-]{1,64}(?:@[\w.-]+|\.(?:com|org|net|co)\b\S*)"
+_BREAK = re.compile(
+    rf"""
+      (?P<address> {_ADDRESS} )
+    | (?<=[^\n\r]{{60}}[a-z,]) (?P<wrapped> \ ?\r?\n ) (?=[a-z])   # a line wrapped mid-sentence
+    | [\n\r\u2028]+ | <br\ ?/?> | \s (?=[•●▪◦‣])
+    | (?<![.!?]) (?: (?<=[^\W\d_]{{3}}) \ ?\. | \.\.+ | \.?[!?]+ ) (?=[^\W\d_]{{2}}|I\ )  # no space
+    | (?<=[a-z]{{2}}) \. (?=[A-Z][a-z]) (?<![MD]r\.) (?<!Ms\.)
+    """,
+    re.VERBOSE,
+)
+_WORD = re.compile(r"\S{1,100}")
+_TURNS = {"but", "however", "although", "though", "then", "also"}
+_JOINS = {"and", "so", "because", "while", "when", "which", "i", "we", "they"}
+# What people type to get past a question that they have no answer to.
+_NON_ANSWER = re.compile(
+    r"[\W\d_]*(?:(?:n\W?a|nan|null|nil|none|nothing|no|no comments?|not applicable)\W*)?",
+    re.IGNORECASE,
+)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Spans that, between them, hold every character of the text but the spaces between them."""
+    spans: list[Span] = []
+    for start, end in pairwise([*_starts(text), len(text)]):
+        piece = text[start:end]
+        if not piece.strip():
+            continue
+        span = Span(end - len(piece.lstrip()), start + len(piece.rstrip()))
+        # Emoji and stray marks stay with the words that they follow or lead.
+        if spans and not (_has_words(piece) and _has_words(spans[-1].of(text))):
+            span = Span(spans.pop().start, span.end)
+        spans.append(span)
+    return [part for span in spans for part in _shorten(text, span)]
+
+
+def is_non_answer(sentence: str) -> bool:
+    return _NON_ANSWER.fullmatch(sentence) is not None
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _starts(text: str) -> Iterator[int]:
+    breaks = [match.end() for match in _BREAK.finditer(text) if match.lastgroup is None]
+    for start, end in pairwise([0, *breaks, len(text)]):
+        yield start
+        line = text[start:end].replace("\r", " ").replace("\n", " ")
+        for boundary in get_sentence_boundaries("en", line)[1:]:
+            yield start + boundary["start_index"]
+
+
+def _shorten(text: str, span: Span) -> Iterator[Span]:
+    """Halve a run-on sentence, at the likeliest end of a clause, until its parts are short."""
+    words = list(_WORD.finditer(text, *span))
+    if len(words) <= _MOST_WORDS and (span.end - span.start <= _MOST_CHARACTERS or len(words) < 4):
+        yield span
+        return
+
+    def fitness(index: int) -> tuple[int, float]:
+        before, word = words[index - 1][0], words[index][0].lower()
+        strength = 4 * (before[-1] in ".!?;") + 3 * (word in _TURNS) + 2 * (before[-1] == ",")
+        return strength + (word in _JOINS), -abs(index - len(words) / 2)
+
+    cut = max(range(len(words) // 4, 3 * len(words) // 4), key=fitness)
+    yield from _shorten(text, Span(span.start, words[cut - 1].end()))
+    yield from _shorten(text, Span(words[cut].start(), span.end))

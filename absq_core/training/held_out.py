@@ -1,0 +1,106 @@
+"""What is fitted to the network's predictions on held-out reviews."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import torch
+
+from absq_core.classification.calibration import Calibration, fit_calibration
+from absq_core.classification.lcr_rot_hop import Target
+from absq_core.corpus import SENTIMENTS, Opinion
+from absq_core.evaluation.quadruples import quadruple_scores
+from absq_core.extraction.interface import Quad
+from absq_core.extraction.selection import Candidates, Thresholds, select
+from absq_core.inference.records import matching_sentiment
+from absq_core.network import Network
+from absq_core.quantification.reference import HeldOut
+from absq_core.training.examples import Example
+
+_RECALIBRATIONS = 24
+_FALSE_ALARMS = 0.2  # the share of opinion-free sentences that may be given an opinion
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """One row per held-out opinion."""
+
+    logits: np.ndarray
+    embeddings: np.ndarray
+    labels: np.ndarray
+    categories: np.ndarray
+    reviews: np.ndarray
+
+
+@torch.inference_mode()
+def predict(
+    network: Network, examples: Sequence[Example], opinions: Sequence[Sequence[Quad]]
+) -> Predictions:
+    """Classify each example's opinions, whose own sentiments are taken as the labels."""
+    logits, embeddings, rows = [], [], []
+    for batch in network.encoder.batches([example.pieces for example in examples]):
+        own = [(row, quad) for row, position in enumerate(batch) for quad in opinions[position]]
+        if own:
+            states = network.encoder([examples[position].pieces for position in batch])
+            targets = [Target(row, quad.aspect, quad.category) for row, quad in own]
+            scores, vectors = network.classifier(states, targets)
+            logits.append(scores)
+            embeddings.append(vectors)
+            rows += [
+                (SENTIMENTS.index(quad.sentiment), quad.category, examples[batch[row]].review)
+                for row, quad in own
+            ]
+    labels, categories, reviews = map(np.array, zip(*rows, strict=True))
+    outputs = (torch.cat(parts).cpu().numpy() for parts in (logits, embeddings))
+    return Predictions(next(outputs), next(outputs), labels, categories, reviews)
+
+
+def label_extracted(found: Sequence[Quad], example: Example) -> list[Quad]:
+    """Extracted opinions, each with the true sentiment of the labelled one that it stands for."""
+    labels = [Opinion(q.category, q.aspect, None, q.sentiment) for q in example.opinions]
+    return [
+        Quad(aspect, category, None, sentiment)
+        for aspect, category in dict.fromkeys((quad.aspect, quad.category) for quad in found)
+        if (sentiment := matching_sentiment(aspect, category, labels))
+    ]
+
+
+def calibrate(predictions: Predictions, seed: int) -> tuple[Calibration, HeldOut]:
+    calibration = fit_calibration(predictions.logits, predictions.labels)
+    posteriors = calibration(predictions.logits)
+    # A Bayesian bootstrap over reviews shows how differently the calibration might have come out.
+    review, distinct = pd.factorize(predictions.reviews)
+    rng = np.random.default_rng(seed)
+    refits = [
+        fit_calibration(np.log(posteriors), predictions.labels, weights[review])
+        for weights in rng.exponential(size=(_RECALIBRATIONS, len(distinct)))
+    ]
+    recalibrations = np.array([(refit.scale, *refit.bias) for refit in refits])
+    return calibration, HeldOut(
+        posteriors, predictions.labels, predictions.categories, recalibrations
+    )
+
+
+def principal_axes(embeddings: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The centre and the first axes of a PCA, scaled so that the first score has unit variance."""
+    centre = embeddings.mean(axis=0)
+    _, spreads, axes = np.linalg.svd(embeddings - centre, full_matrices=False)
+    return centre, axes[:count].T * len(embeddings) ** 0.5 / max(spreads[0], 1e-3)
+
+
+def choose_thresholds(candidates: Sequence[Candidates], examples: Sequence[Example]) -> Thresholds:
+    """The best F1 on opinionated sentences that leaves most opinion-free ones without an opinion."""
+    pairs = [(c, e.quads) for c, e in zip(candidates, examples, strict=True) if not e.auxiliary]
+    free = [found.opinionated for found, quads in pairs if quads == ()]
+    opinionated = [(found, quads) for found, quads in pairs if quads]
+
+    def merit(thresholds: Thresholds) -> tuple[float, float]:
+        alarms = np.mean([chance >= thresholds.sentence for chance in free]) if free else 0
+        chosen = [select(found, thresholds) for found, _ in opinionated]
+        f1 = quadruple_scores(chosen, [quads for _, quads in opinionated])["f1"][0]
+        return -max(alarms - _FALSE_ALARMS, 0), f1
+
+    grid = product((0.5, 0.6, 0.7, 0.8, 0.9, 0.95), (0.2, 0.25, 0.3, 0.35, 0.4, 0.5))
+    return max((Thresholds(*values) for values in grid), key=merit)

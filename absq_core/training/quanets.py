@@ -1,0 +1,116 @@
+"""Training the shipped QuaNets, on shifted samples of every size."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from absq_core.categories import entity
+from absq_core.manifest import Origin
+from absq_core.profile import Profile, quanet_ordering
+from absq_core.progress import Progress
+from absq_core.quantification.ordering import order
+from absq_core.quantification.quanet import LONGEST_SAMPLE, QuaNet, statistics
+from absq_core.quantification.reference import Reference, Sample
+from absq_core.quantification.tables import shares_of
+from absq_core.training.recipe import QuaNetTraining
+
+# A category gets its own net with this many held-out opinions, and some both for and against.
+_FEWEST_OPINIONS = 50
+_FEWEST_OF_A_SIDE = 5
+_BATCH_SIZE = 32
+_RATE = 4e-3
+# The held-out opinions are few, and this noise keeps a net from learning them by heart.
+_EMBEDDING_NOISE = 0.5
+
+# A category's reference, and the held-out opinions that its weights are over.
+_Pool = tuple[Reference, Sample]
+
+
+def train_quanets(
+    profile: Profile,
+    embeddings: dict[Origin, np.ndarray],
+    training: QuaNetTraining,
+    seed: int,
+    progress: Progress,
+) -> Profile:
+    def pools(categories: Sequence[str]) -> list[_Pool]:
+        return [
+            (profile.reference(category, origin), Sample(held_out.posteriors, embeddings[origin]))
+            for category in categories
+            for origin, held_out in profile.held_out.items()
+        ]
+
+    categories = list(profile.manifest.categories)
+    entities = [
+        name for name in sorted(set(map(entity, categories))) if len(profile.members(name)) > 1
+    ]
+    own = [name for name in categories + entities if _has_enough(profile.reference(name, "given"))]
+    everything = pools(categories + entities)
+
+    def fit(name: str, pools: list[_Pool], steps: int, start: QuaNet | None = None) -> QuaNet:
+        progress("Training the QuaNets", len(nets), 2 + len(own))
+        torch.manual_seed(seed)
+        net = QuaNet(training.shape, quanet_ordering(name), embeddings["given"].shape[1])
+        if start:
+            net.load_state_dict(start.state_dict())
+        return _fit(net, pools, steps, _RATE / 4 if start else _RATE, np.random.default_rng(seed))
+
+    nets: dict[str, QuaNet] = {}
+    for name in ("QuaNet", "EntQuaNet"):
+        nets[name] = fit(name, everything, training.steps)
+    for category in own:  # each starts from the general net, and so needs few steps
+        name = f"AspEntQuaNet:{category}"
+        nets[name] = fit(name, pools([category]), training.steps // 6 + 1, nets["EntQuaNet"])
+    progress("Training the QuaNets", len(nets), len(nets))
+    weights = {
+        name: {key: tensor.half().numpy() for key, tensor in net.state_dict().items()}
+        for name, net in nets.items()
+    }
+    return replace(profile, quanets=weights)
+
+
+def _has_enough(reference: Reference) -> bool:
+    positive, _, negative = counts = np.bincount(
+        reference.held_out.labels[reference.own], minlength=3
+    )
+    return counts.sum() >= _FEWEST_OPINIONS and min(positive, negative) >= _FEWEST_OF_A_SIDE
+
+
+def _fit(
+    net: QuaNet, pools: list[_Pool], steps: int, rate: float, rng: np.random.Generator
+) -> QuaNet:
+    optimiser = torch.optim.Adam(net.parameters(), fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps + 1)
+    chances = np.sqrt([reference.own.sum() + 1 for reference, _ in pools])
+    for _ in range(steps):
+        size = 1 + int(LONGEST_SAMPLE * rng.random() ** 2)  # small samples as often as large
+        chosen = rng.choice(len(pools), _BATCH_SIZE, p=chances / chances.sum())
+        drawn = [_draw(net, *pools[index], size, rng) for index in chosen]
+        sequences, summaries, truths = (
+            torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*drawn, strict=True)
+        )
+        optimiser.zero_grad()
+        (net(sequences, summaries) - truths).abs().mean().backward()
+        optimiser.step()
+        schedule.step()
+    return net
+
+
+def _draw(
+    net: QuaNet, reference: Reference, pool: Sample, size: int, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A sample's sequence, statistics and true shares."""
+    # Mostly any shares at all; sometimes few neutrals, or near the usual, as real files have.
+    kinds = (np.ones(3), np.ones(3), np.array([1, 0.2, 1]), 10 * reference.training_shares + 0.1)
+    chances = (rng.dirichlet(kinds[rng.integers(len(kinds))]) + 1e-9) @ reference.weights
+    cumulative = chances.cumsum()
+    rows = np.searchsorted(cumulative, rng.random(size) * cumulative[-1])
+    rows = rows[order(pool.posteriors[rows], net.ordering)]
+    posteriors, embeddings = pool.take(rows)
+    # An offset for the whole sample too, since another file's embeddings are not centred alike.
+    noise = rng.normal(size=embeddings.shape) + 0.5 * rng.normal(size=embeddings.shape[1])
+    sample = Sample(posteriors, embeddings + _EMBEDDING_NOISE * noise)
+    truth = shares_of(reference.held_out.labels[rows])
+    return net.features(sample), statistics(sample, reference), truth
