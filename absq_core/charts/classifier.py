@@ -1,0 +1,177 @@
+"""The classifier under the quantifiers: how sure it is, and how often it is right."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from absq_core.analysis import Analysis
+from absq_core.categories import category_name
+from absq_core.charts.accuracy import stored_note
+from absq_core.charts.panels import Panels, diagonal, row_axis, share_axis
+from absq_core.charts.style import COLOURS, GREY, SYMBOLS, Spec, empty, figure, wrapped
+from absq_core.classification.calibration import entropy
+from absq_core.corpus import SENTIMENTS
+from absq_core.quantification.ordering import order
+
+_MOST_OPINIONS = 200
+_NO_LABELS = "None of these opinions has a label."
+_NAMES = [name.capitalize() for name in SENTIMENTS]
+
+
+def entropy_ordering(analysis: Analysis, *, category: str | None = None) -> go.Figure:
+    """A category's opinions as EntQuaNet and QuaNet read them; by default the most discussed."""
+    reading = (
+        "Each thin column is one opinion's three probabilities, so a solid column is a sure one; "
+        "point at a column to read its sentence."
+    )
+    category = category or next(iter(analysis.categories), "")
+    rows = analysis.rows(category)
+    if not len(rows):
+        return empty("Entropy ordering", reading, "There are no opinions to show.")
+    note = f"{len(rows):,} opinion{'s' * (len(rows) != 1)}"
+    rows = rows[order(analysis.sample(rows).posteriors, "entropy")]
+    if len(rows) > _MOST_OPINIONS:
+        rows = rows[np.linspace(0, len(rows) - 1, _MOST_OPINIONS).round().astype(int)]
+        note = f"{_MOST_OPINIONS} of {note}, evenly spaced from surest to least sure"
+    posteriors = analysis.sample(rows).posteriors
+    hovers = np.array(
+        [
+            f"{wrapped(sentence)}<br><b>{one:.0%} positive, {two:.0%} neutral, "
+            f"{three:.0%} negative; entropy {unsure:.2f}</b>"
+            for sentence, (one, two, three), unsure in zip(
+                analysis.records["sentence"].iloc[rows],
+                posteriors,
+                entropy(posteriors),
+                strict=True,
+            )
+        ],
+        dtype=object,
+    )
+    orders = {
+        "<b>EntQuaNet's order</b>": (np.arange(len(rows)), "surest → least sure"),
+        "<b>QuaNet's order</b>": (order(posteriors, "probability"), "least → most likely positive"),
+    }
+    panels = Panels(2, columns=2, height=260)
+    traces: list[Spec] = []
+    for heading, (places, direction) in orders.items():
+        x = {"title": direction, "showticklabels": False, "showgrid": False}
+        axes = panels.add(heading, x, share_axis("Probability"))
+        traces += [
+            _columns(sentiment, posteriors[places, column], hovers[places], not traces) | axes
+            for column, sentiment in enumerate(SENTIMENTS)
+        ]
+    return figure(
+        f"Entropy ordering: {category_name(category)}",
+        reading,
+        traces,
+        height=panels.height,
+        note=note,
+        barmode="stack",
+        bargap=0.1 if len(rows) <= 60 else 0,
+        **panels.layout,
+    )
+
+
+def confusion_matrix(source: Analysis | pd.DataFrame, *, note: str = "") -> go.Figure:
+    """True against predicted sentiment, from an analysis or its `confusion` table."""
+    title = "Confusion matrix"
+    reading = (
+        "Each row is the opinions that truly have one sentiment, split by what the classifier "
+        "said; those on the diagonal were right."
+    )
+    table, note = _results(source, "confusion", note)
+    if not table["count"].sum():
+        return empty(title, reading, _NO_LABELS)
+    counts = table.pivot(index="true", columns="predicted", values="count")
+    cells = counts.loc[list(SENTIMENTS), list(SENTIMENTS)].to_numpy()
+    shares = cells / np.maximum(cells.sum(axis=1, keepdims=True), 1)
+    heatmap = {
+        "type": "heatmap",
+        "z": shares.tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, "rgba(15,139,128,0.06)"], [1, "rgba(15,139,128,0.6)"]],
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+        "hoverinfo": "skip",
+    }
+    labels = [
+        {"x": column, "y": row, "text": f"<b>{count:,}</b><br>{shares[row, column]:.0%}"}
+        for (row, column), count in np.ndenumerate(cells)
+    ]
+    return figure(
+        title,
+        reading,
+        [heatmap],
+        height=280,
+        note=note,
+        annotations=labels,
+        xaxis={"title": "Predicted", "tickvals": [0, 1, 2], "ticktext": _NAMES, "showgrid": False},
+        yaxis=row_axis(_NAMES) | {"title": "True"},
+    )
+
+
+def reliability_diagram(source: Analysis | pd.DataFrame, *, note: str = "") -> go.Figure:
+    """Predicted probability against observed frequency, from an analysis or its `reliability`."""
+    title = "Reliability"
+    reading = (
+        "Marks on the diagonal mean honest probabilities, where opinions called 80% positive "
+        "are positive 80% of the time; a larger mark holds more opinions."
+    )
+    table, note = _results(source, "reliability", note)
+    if table.empty:
+        return empty(title, reading, _NO_LABELS)
+    traces = []
+    for sentiment in SENTIMENTS:
+        rows = table[table["sentiment"] == sentiment]
+        sizes = 6 + 14 * np.sqrt(rows["n"] / table["n"].max())
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": sentiment.capitalize(),
+                "x": rows["predicted"].tolist(),
+                "y": rows["observed"].tolist(),
+                "customdata": rows["n"].tolist(),
+                "marker": {
+                    "color": COLOURS[sentiment],
+                    "symbol": SYMBOLS[sentiment],
+                    "size": sizes.tolist(),
+                    "opacity": 0.9,
+                    "line": {"width": 0},
+                },
+                "hovertemplate": f"%{{customdata:,}} opinions called %{{x:.0%}} {sentiment}<br>"
+                "%{y:.0%} of them were<extra></extra>",
+            }
+        )
+    return figure(
+        title,
+        reading,
+        traces,
+        height=280,
+        note=note,
+        xaxis=share_axis("Predicted probability", margin=0.05),
+        yaxis=share_axis("Observed share", margin=0.05),
+        shapes=[diagonal({"xaxis": "x", "yaxis": "y"}, GREY)],
+    ).update_layout(legend_itemsizing="constant")
+
+
+def _results(source: Analysis | pd.DataFrame, name: str, note: str) -> tuple[pd.DataFrame, str]:
+    if not isinstance(source, Analysis):
+        return source, note
+    if source.can_evaluate:
+        return getattr(source, name), note
+    return source.profile.results[name], note or stored_note(source)
+
+
+def _columns(sentiment: str, heights: np.ndarray, hovers: np.ndarray, in_legend: bool) -> Spec:
+    return {
+        "type": "bar",
+        "name": sentiment.capitalize(),
+        "showlegend": in_legend,
+        "y": heights.astype("float32"),
+        "hovertext": hovers,
+        "hoverinfo": "text",
+        "marker": {"color": COLOURS[sentiment], "line": {"width": 0}},
+    }

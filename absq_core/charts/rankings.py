@@ -1,0 +1,191 @@
+"""Categories or groups, ranked, as diverging bars with their intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from absq_core.analysis import Analysis
+from absq_core.categories import category_name
+from absq_core.charts.panels import row_axis
+from absq_core.charts.style import COLOURS, FAINT, GREY, Spec, empty, figure, plain
+from absq_core.corpus import SENTIMENTS
+from absq_core.quantification.quantifiers import RECOMMENDED
+
+_MOST_ROWS = 24
+_ROW_HEIGHT = 34
+_BARS = "Negative opinions go left and positive ones right, with a line for the 95% interval; "
+_NOTHING = "There are no opinions to show."
+
+
+def overview(source: Analysis | pd.DataFrame) -> go.Figure:
+    """The categories from best to worst, from an analysis or its `prevalence` table."""
+    title = "Sentiment by category"
+    reading = _BARS + "net is positive less negative, and a hatched bar has too few opinions."
+    table = source.estimate([RECOMMENDED]) if isinstance(source, Analysis) else source
+    rows = _ranked(_wide(table, "category"))
+    if rows.empty:
+        return empty(title, reading, _NOTHING)
+    note = "Best to worst by net sentiment"
+    if len(rows) > _MOST_ROWS:
+        note = f"The {_MOST_ROWS} most discussed of {len(rows)}, best to worst by net sentiment"
+        rows = rows[rows.index.isin(rows["n"].nlargest(_MOST_ROWS).index)]
+    labels = [plain(category_name(name), 30) for name in rows.index]
+    return _diverging(title, reading, note, rows, labels)
+
+
+def groups(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
+    """One category in each group, from a table with `group` and the columns of `prevalence`."""
+    reading = _BARS + "only a difference marked ▲ or ▼ is more than chance."
+    if table.empty:
+        return empty("Groups compared", reading, _NOTHING)
+    category = category or table["category"].iloc[0]
+    rows = _ranked(_wide(table[table["category"] == category], "group"))
+    labels = [plain(name, 30) for name in rows.index]
+    return _diverging(f"{category_name(category)}, by group", reading, "", rows, labels)
+
+
+def _wide(table: pd.DataFrame, key: str) -> pd.DataFrame:
+    table = table[table["quantifier"] == RECOMMENDED].dropna(subset="estimate")
+    rows = table.groupby(key, sort=False)[["n", "few_opinions"]].first()
+    for sentiment in SENTIMENTS:
+        own = table[table["sentiment"] == sentiment].set_index(key)
+        rows[sentiment] = own["estimate"]
+        rows[f"{sentiment}_low"], rows[f"{sentiment}_high"] = own["low"], own["high"]
+    return rows.assign(net=rows["positive"] - rows["negative"])
+
+
+def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sort_values(["few_opinions", "net"], ascending=[True, False])
+
+
+def _diverging(
+    title: str, reading: str, note: str, rows: pd.DataFrame, labels: Sequence[str]
+) -> go.Figure:
+    hovers = [_hover(label, row) for label, (_, row) in zip(labels, rows.iterrows(), strict=True)]
+    few = rows["few_opinions"].tolist()
+    traces = [
+        *_side("positive", 1, rows, hovers),
+        *_side("negative", -1, rows, hovers),
+        _column("x2", 0, [f"{share:.0%}" for share in rows["neutral"]]),
+        _column("x2", 1, [f"<b>{_points(net)}</b>" for net in rows["net"]]),
+        {
+            "type": "bar",
+            "orientation": "h",
+            "xaxis": "x3",
+            "x": rows["n"].tolist(),
+            "text": [f"{n:,}{' (few)' * scant}" for n, scant in zip(rows["n"], few, strict=True)],
+            "customdata": [[name, ""] for name in rows.index],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "width": 0.3,
+            "marker": {"color": "rgba(128,138,153,0.45)", "line": {"width": 0}},
+            "hovertext": hovers,
+            "hoverinfo": "text",
+            "unselected": {"marker": {"opacity": 1}},
+        },
+    ]
+    heads = [
+        ("← Negative ", "x", 0, "right"),
+        (" Positive →", "x", 0, "left"),
+        ("Neutral", "x2", 0, "center"),
+        ("Net", "x2", 1, "center"),
+        ("Opinions", "x3", 0, "left"),
+    ]
+    ticks = np.linspace(-1, 1, 5)
+    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+    return figure(
+        title,
+        reading,
+        traces,
+        height=_ROW_HEIGHT * len(rows),
+        note=note,
+        showlegend=False,
+        barmode="overlay",
+        barcornerradius=3,
+        yaxis=row_axis(list(labels)),
+        xaxis={
+            "domain": [0, 0.7],
+            "range": [-1.17, 1.17],
+            "tickvals": ticks,
+            "ticktext": [f"{abs(tick):.0%}" for tick in ticks],
+            "tickfont": {"color": GREY, "size": 12},
+            "showgrid": False,
+            "zeroline": True,
+            "zerolinecolor": GREY,
+        },
+        xaxis2={"domain": [0.7, 0.86], "range": [-0.5, 1.5], "visible": False},
+        xaxis3={"domain": [0.875, 1], "range": [0, 2 * rows["n"].max()], "visible": False},
+        annotations=[
+            {"text": text, "xref": axis, "x": x, "xanchor": anchor, "font": {"color": GREY}}
+            | {"yref": "paper", "y": 1, "yanchor": "bottom"}
+            for text, axis, x, anchor in heads
+        ],
+        shapes=[
+            rule | {"y0": row - 0.5, "y1": row - 0.5, "line": {"color": FAINT, "width": 0.7}}
+            for row in range(len(rows))
+        ],
+    )
+
+
+def _side(sentiment: str, sign: int, rows: pd.DataFrame, hovers: list[str]) -> list[Spec]:
+    share, low, high = (rows[f"{sentiment}{end}"] for end in ("", "_low", "_high"))
+    outward, inward = (high - share).tolist(), (share - low).tolist()
+    few = rows["few_opinions"]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "name": sentiment.capitalize(),
+        "x": (sign * share).tolist(),
+        "width": 0.62,
+        "customdata": [[name, sentiment] for name in rows.index],
+        "marker": {
+            "color": COLOURS[sentiment],
+            "opacity": np.where(few, 0.5, 1).tolist(),
+            "pattern": {"shape": np.where(few, "/", "").tolist(), "solidity": 0.5, "size": 6},
+            "line": {"width": 0},
+        },
+        "error_x": {
+            "array": outward if sign > 0 else inward,
+            "arrayminus": inward if sign > 0 else outward,
+            "color": "#566070",
+            "thickness": 1.5,
+            "width": 3,
+        },
+        "hovertext": hovers,
+        "hoverinfo": "text",
+    }
+    values = {
+        "type": "scatter",
+        "mode": "text",
+        "x": (sign * (high + 0.015)).tolist(),
+        "text": [f"{value:.0%}" for value in share],
+        "textposition": "middle right" if sign > 0 else "middle left",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    return [bars, values]
+
+
+def _column(axis: str, place: int, cells: list[str]) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "xaxis": axis,
+        "x": [place] * len(cells),
+        "text": cells,
+        "hoverinfo": "skip",
+    }
+
+
+def _points(net: float) -> str:
+    return f"{round(100 * net):+d}".replace("-", "−").replace("+0", "0")
+
+
+def _hover(label: str, row: pd.Series) -> str:
+    shares = [
+        f"{row[name]:.0%} {name}, between {row[f'{name}_low']:.0%} and {row[f'{name}_high']:.0%}"
+        for name in SENTIMENTS
+    ]
+    return "<br>".join([f"<b>{label}</b>", *shares, f"Opinions: {row['n']:,}"])

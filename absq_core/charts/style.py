@@ -1,0 +1,119 @@
+"""What every chart has in common: colours, template, heading, and text that stays text."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+Spec = dict[str, Any]  # a trace, an axis, a shape or an annotation
+
+# Blue against orange survives every common kind of colour blindness. These, and the greys, are
+# mid-tones, so that a page needs to change only the text and the background to go dark.
+COLOURS = {"positive": "#2878bd", "neutral": "#a6adb8", "negative": "#d1581f"}
+SYMBOLS = {"positive": "triangle-up", "neutral": "circle", "negative": "triangle-down"}
+ACCENT = "#0f8b80"
+GREY = "#788190"
+FAINT = "rgba(128,138,153,0.2)"
+HEADING_HEIGHT = 92
+FOOT_HEIGHT = 48
+
+_AXIS = {
+    "gridcolor": FAINT,
+    "zeroline": False,
+    "automargin": True,
+    "fixedrange": True,
+    "title": {"font": {"size": 13}, "standoff": 8},
+}
+# Importing Streamlit swaps Plotly's default template for placeholders that export as black.
+_TEMPLATE = {
+    "layout": {
+        "font": {"family": '"Source Sans", Helvetica, Arial, sans-serif', "color": "#1d2530"},
+        "paper_bgcolor": "white",
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "hovermode": "closest",
+        "hoverlabel": {
+            "align": "left",
+            "bgcolor": "#1d2530",
+            "bordercolor": GREY,
+            "font": {"color": "white", "size": 13},
+        },
+        "annotationdefaults": {"showarrow": False},
+    }
+}
+
+
+def plain(text: object, most: int = 60) -> str:
+    """One line that Plotly shows as it is, with no tag, formula or template filled in."""
+    line = " ".join(str(text).split())
+    line = line if len(line) <= most else f"{line[: most - 1]}…"
+    return html.escape(line, quote=False).replace("$", "&#36;").replace("{", "&#123;")
+
+
+def wrapped(text: str) -> str:
+    """A sentence for a hover box, which does not wrap by itself."""
+    lines = textwrap.wrap(text[:1000], 60, max_lines=5, placeholder=" …")
+    return "<br>".join(map(plain, lines))
+
+
+def figure(
+    title: str, reading: str, traces: Sequence[Spec], *, height: int, note: str = "", **layout: Any
+) -> go.Figure:
+    """`height` is that of the plotting area, and `reading` says how to read the chart."""
+    total = HEADING_HEIGHT + height + FOOT_HEIGHT
+    heading = {
+        "text": f"<b>{plain(title, 80)}</b>",
+        "font": {"size": 17},
+        "subtitle": {"text": plain(note, 130), "font": {"size": 13, "color": GREY}},
+        "x": 0,
+        "y": 1 - 22 / total,
+        "yanchor": "bottom",
+        "pad": {"l": 4},
+    }
+    legend = {
+        "orientation": "h",
+        "traceorder": "normal",
+        "x": 1,
+        "xanchor": "right",
+        "y": 1 + 20 / height,
+        "yanchor": "bottom",
+        "bgcolor": "rgba(0,0,0,0)",
+        "itemclick": False,
+        "itemdoubleclick": False,
+    }
+    defaults = {
+        "template": _TEMPLATE,
+        "meta": {"title": title, "reading": reading},
+        "title": heading,
+        "legend": legend,
+        "font": {"size": 13},
+        "height": total,
+        "margin": {"l": 8, "r": 12, "t": HEADING_HEIGHT, "b": FOOT_HEIGHT},
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "dragmode": False,
+    }
+    return go.Figure(list(traces), defaults | layout)
+
+
+def empty(title: str, reading: str, why: str) -> go.Figure:
+    hidden = {"visible": False}
+    message = {"text": why, "xref": "paper", "yref": "paper", "y": 1, "font": {"color": GREY}}
+    return figure(title, reading, [], height=30, xaxis=hidden, yaxis=hidden, annotations=[message])
+
+
+def how_to_read(chart: go.Figure) -> str:
+    """One plain sentence to print beside any of these charts."""
+    return chart.layout.meta["reading"]
+
+
+def to_html(chart: go.Figure) -> str:
+    """A chart as one page that opens offline."""
+    drawn = chart.to_html(full_html=False, config={"displaylogo": False, "showSendToCloud": False})
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        f"<title>{html.escape(chart.layout.meta['title'])}</title>"
+        '<body style="max-width:1100px;margin:2rem auto;font:14px Helvetica,Arial,sans-serif">'
+        f"{drawn}<p>{html.escape(how_to_read(chart))}</p></body></html>"
+    )
