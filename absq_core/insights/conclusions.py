@@ -1,0 +1,183 @@
+"""A few findings in plain words, computed from the figures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.categories import category_name, parts
+from absq_core.insights.drift import Drift, drifts
+from absq_core.insights.groups import BLANK, against_the_rest, default_column, split_by
+from absq_core.insights.ranking import overview
+from absq_core.insights.significance import TOO_FEW, WORSE, shrunken_scores, verdicts
+from absq_core.insights.tally import Split, tally
+from absq_core.quantification.quantifiers import RECOMMENDED, quantify
+from absq_core.quantification.tables import FEW_OPINIONS
+
+_WORTH_FIXING = 0.1  # of a category's opinions, negative
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Literal["priority", "group", "change", "weakest", "strength", "few"]
+    tone: Literal["good", "bad", "neutral"]
+    # Both are plain text, and can hold the file's own: escape them for Markdown or HTML.
+    title: str
+    text: str
+    # What it points to, where it does.
+    category: str | None = None
+    sentiment: str | None = None
+    by: str | None = None
+    group: str | None = None
+
+
+def findings(analysis: Analysis, by: str | None = None) -> list[Finding]:
+    """Up to five: what to fix first, where, whether it is getting worse, and what goes best.
+
+    `by` is the column that says where; by default, the file's likeliest grouping column.
+    """
+    return conclude(analysis, overview(analysis), by)
+
+
+def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[Finding]:
+    by = by or default_column(analysis)
+    whole = Split(analysis, np.zeros(len(analysis.reviews), dtype=int))
+    split, names = split_by(analysis, by) if by else (whole, [])
+    solid = ranking[~ranking["few_opinions"]]
+    if solid.empty:
+        return [_too_few(len(analysis.records))]
+    # "The restaurant" as a whole is a verdict, not something that anyone can go and fix.
+    subject = parts(analysis.profile.name) | {"GENERAL"}
+    specific = solid[[not parts(name) <= subject for name in solid["category"]]]
+    rows = list((solid if specific.empty else specific).itertuples())
+    # Complaints times their share: a big category does not win on size, nor a small one on share.
+    first = max(rows, key=lambda row: row.n * row.negative**2)
+    result = [_priority(first)]
+    categories = [first.category, *(row.category for row in rows if row is not first)]
+    if by and len(names) > 1:
+        result += _where(split, names, by, categories)
+        if by.strip().casefold() == (analysis.source.columns.rating or "").casefold():
+            # Falling stars are the change itself, so holding them fixed would hide it.
+            split, names = whole, []
+    result += _since_when(split, len(names), by, categories)
+    weakest = max(rows, key=lambda row: row.negative)
+    if weakest.negative_low > first.negative and weakest.negative >= _WORTH_FIXING:
+        result.append(_weakest(weakest))
+    blamed = {finding.category for finding in result if finding.kind in ("priority", "weakest")}
+    praised = [row for row in rows if row.positive > 0.5 and row.category not in blamed]
+    if praised:
+        result.append(_strength(max(praised, key=lambda row: row.positive_low)))
+    return result
+
+
+def _too_few(opinions: int) -> Finding:
+    text = (
+        f"A finding needs {FEW_OPINIONS} opinions about one aspect, and these reviews hold "
+        f"{opinions:,} in all. Read the sentences themselves, or add more reviews."
+    )
+    return Finding("few", "neutral", "Too few opinions to conclude", text)
+
+
+def _priority(row: Any) -> Finding:
+    name, share = category_name(row.category), _share(row, "negative")
+    if row.negative < _WORTH_FIXING:
+        text = f"Complaints weigh most in {_lower(name)}, and even there only {share}."
+        return Finding("priority", "good", "Nothing urgent to fix", text, row.category, "negative")
+    text = f"{name} is where complaints weigh most: {share}."
+    return Finding("priority", "bad", f"Fix first: {_lower(name)}", text, row.category, "negative")
+
+
+def _weakest(row: Any) -> Finding:
+    name = _lower(category_name(row.category))
+    text = f"It comes up less often, but {_share(row, 'negative')}."
+    return Finding("weakest", "bad", f"Weakest aspect: {name}", text, row.category, "negative")
+
+
+def _strength(row: Any) -> Finding:
+    name = category_name(row.category)
+    text = f"{name} is a strength: {_share(row, 'positive')}."
+    return Finding("strength", "good", f"Keep up: {_lower(name)}", text, row.category, "positive")
+
+
+def _where(split: Split, names: list[str], by: str, categories: list[str]) -> Iterator[Finding]:
+    """The group that is really worst at the first category, or failing that at another."""
+    tallies = {name: tally([split], name, len(names)) for name in split.analysis.categories}
+    results = {name: verdicts(test) for name, test in against_the_rest(tallies).items()}
+    for category in categories:
+        worse = np.flatnonzero((results[category] == WORSE) & (np.array(names) != BLANK))
+        if not len(worse):
+            continue
+        part = worse[shrunken_scores(tallies[category])[worse].argmin()]
+        rows, places = split.opinions(category)
+        inside = split.parts[places] == part
+        sentiment, here, rest = _contrast(split.analysis, category, rows[inside], rows[~inside])
+        text = (
+            f'{category_name(category)} is {here:.0%} {sentiment} where {by} is "{names[part]}", '
+            f"against {rest:.0%} elsewhere, and that is more than chance."
+        )
+        if len(worse) > 1:
+            text += f" It is the worst of {len(worse)} that really fall behind."
+        title = f"Look at: {names[part]}"
+        yield Finding("group", "bad", title, text, category, sentiment, by, names[part])
+        return
+    if (results[categories[0]] != TOO_FEW).any():
+        name = _lower(category_name(categories[0]))
+        text = f"Compared by {by}, no group does worse on {name} than chance would explain."
+        yield Finding("group", "neutral", "No group falls behind", text, categories[0], by=by)
+
+
+def _since_when(
+    split: Split, groups: int, by: str | None, categories: list[str]
+) -> Iterator[Finding]:
+    """A real worsening, of the first category if it has one; else how the first is doing."""
+    found = drifts(split, max(groups, 1), categories)
+    worse = [name for name in categories if name in found and found[name].verdict == WORSE]
+    category = next(iter(worse), categories[0])
+    if category in found:
+        yield _change(split.analysis, category, found[category], by if groups > 1 else None)
+
+
+def _change(analysis: Analysis, category: str, drift: Drift, by: str | None) -> Finding:
+    name = category_name(category)
+    since = f"{drift.since.day} {drift.since:%B %Y}"
+    like = f", comparing each {by} with itself" if by else ""
+    if not drift.is_real:
+        text = f"{name} shows no real change between earlier and recent reviews{like}."
+        return Finding("change", "neutral", "No clear change over time", text, category)
+    sentiment, now, then = _contrast(analysis, category, drift.recent, drift.earlier)
+    worse = drift.verdict == WORSE
+    if round(100 * now) != round(100 * then) and (now > then) == (
+        worse == (sentiment == "negative")
+    ):
+        text = f"{name} is {now:.0%} {sentiment} since {since}, against {then:.0%} before. "
+        text += f"The change is more than chance{like}."
+    else:  # the overall shares hide it, because the mix of groups changed too
+        text = f"{name} has done {drift.verdict} since {since}{like}."
+    title = f"Getting {drift.verdict}: {_lower(name)}"
+    return Finding("change", "bad" if worse else "good", title, text, category, sentiment)
+
+
+def _contrast(
+    analysis: Analysis, category: str, rows: np.ndarray, others: np.ndarray
+) -> tuple[str, float, float]:
+    """The negative share of each, unless it is mostly the positive share that differs."""
+    samples = [analysis.sample(rows), analysis.sample(others)]
+    own, other = quantify(RECOMMENDED, samples, analysis.reference(category))[:, 0]
+    if abs(own[0] - other[0]) > 2 * abs(own[2] - other[2]):
+        return "positive", own[0], other[0]
+    return "negative", own[2], other[2]
+
+
+def _share(row: Any, sentiment: str) -> str:
+    share, low, high = (getattr(row, f"{sentiment}{end}") for end in ("", "_low", "_high"))
+    return (
+        f"{share:.0%} of its {row.n:,} opinions are {sentiment} (between {low:.0%} and {high:.0%})"
+    )
+
+
+def _lower(name: str) -> str:
+    """For the middle of a sentence. An acronym keeps its capitals."""
+    return name if name[:2].isupper() else name[:1].lower() + name[1:]

@@ -1,0 +1,116 @@
+"""Comparing the groups of one file, or several files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.errors import InputError
+from absq_core.insights.parts import chosen, parts_table
+from absq_core.insights.significance import Test, corrected, difference, shrunken_scores
+from absq_core.insights.tally import Split, Tally, tally
+from absq_core.quantification.quantifiers import RECOMMENDED, check_names
+
+BLANK = "(blank)"
+MOST_GROUPS = 2000
+
+
+def compare(
+    analysis: Analysis,
+    by: str,
+    categories: Iterable[str] | None = None,
+    quantifiers: Iterable[str] = (RECOMMENDED,),
+) -> pd.DataFrame:
+    """Every value of the column `by`, quantified afresh and tested against all the others.
+
+    A row per category, group, quantifier and sentiment; in each category the best group is first,
+    and a group with no opinion is absent. The columns:
+
+    - `group`: the value, or "(blank)";
+    - `category, quantifier, sentiment, estimate, low, high, true, n, few_opinions`, as in
+      `Analysis.prevalence`, but `low` and `high` also carry sampling error;
+    - `net`: the quantifier's positive share less its negative one;
+    - `reviews`: how many the opinions come from;
+    - `verdict`: "better" or "worse" than the rest, else "unclear", or "too few" reviews to test;
+    - `p_value`: corrected over all groups and all categories, whichever are asked for;
+    - `score`: net sentiment, drawn towards the average for a small group. Rank by this.
+    """
+    split, names = split_by(analysis, by)
+    return _table([split], names, categories, quantifiers)
+
+
+def compare_analyses(
+    analyses: Mapping[str, Analysis],
+    categories: Iterable[str] | None = None,
+    quantifiers: Iterable[str] = (RECOMMENDED,),
+) -> pd.DataFrame:
+    """The table of `compare`, with each analysis as a group under its name."""
+    if not analyses:
+        raise InputError("There is nothing to compare. Give two analyses or more.")
+    by_entity = any(analysis.level == "entity" for analysis in analyses.values())
+    splits = [
+        Split(one.at_level("entity") if by_entity else one, np.full(len(one.reviews), number))
+        for number, one in enumerate(analyses.values())
+    ]
+    return _table(splits, list(analyses), categories, quantifiers)
+
+
+def only_group(analysis: Analysis, by: str, group: str) -> Analysis:
+    """The reviews behind one `group` of `compare`, be it a rating or "(blank)"."""
+    labelled = replace(analysis, fields=_labels(analysis, by).to_frame("group"))
+    kept = labelled.filter(groups={"group": [group]})
+    return replace(kept, fields=analysis.fields.loc[kept.reviews.index])
+
+
+def default_column(analysis: Analysis) -> str | None:
+    return next(iter(analysis.source.columns.groups), None)
+
+
+def split_by(analysis: Analysis, by: str) -> tuple[Split, list[str]]:
+    parts, names = pd.factorize(_labels(analysis, by), sort=True)
+    if len(names) > MOST_GROUPS:
+        raise InputError(
+            f'"{by}" has {len(names):,} different values, and at most {MOST_GROUPS:,} can be '
+            "compared. Choose a column whose values repeat, such as a branch or a product."
+        )
+    return Split(analysis, parts), list(names)
+
+
+def against_the_rest(tallies: Mapping[str, Tally]) -> dict[str, Test]:
+    def rest(own: Tally) -> Tally:
+        return own.pooled(lambda values: values.sum(axis=0) - values)
+
+    return corrected({name: difference(own, rest(own)) for name, own in tallies.items()})
+
+
+def _labels(analysis: Analysis, by: str) -> pd.Series:
+    rating = analysis.source.columns.rating
+    if rating is not None and by.strip().casefold() == rating.casefold():
+        # As read, not as spelled, so that "4", "4.0" and "4 stars" are one group.
+        ratings = analysis.reviews["rating"]
+        labels = ratings.map({value: f"{value:g}" for value in ratings.dropna().unique()})
+    else:
+        labels = analysis.field(by)
+    return labels.astype(str).fillna("").str.strip().replace("", BLANK)
+
+
+def _table(
+    splits: Sequence[Split],
+    names: Sequence[str],
+    categories: Iterable[str] | None,
+    quantifiers: Iterable[str],
+) -> pd.DataFrame:
+    known = list(dict.fromkeys(name for split in splits for name in split.analysis.categories))
+    shown = chosen(known, categories)
+    tallies = {name: tally(splits, name, len(names)) for name in dict.fromkeys([*known, *shown])}
+    table = parts_table(splits, shown, check_names(quantifiers), tallies, against_the_rest(tallies))
+    table = table[table["n"] > 0]
+    part, place = table["part"].to_numpy(), pd.Index(shown).get_indexer(table["category"])
+    scores = np.reshape(
+        [shrunken_scores(tallies[name]) for name in shown], (len(shown), len(names))
+    )
+    table = table.drop(columns="part").assign(score=scores[place, part])
+    table.insert(0, "group", pd.array(names, dtype=str).take(part))
+    return table.iloc[np.lexsort((-table["score"], place))].reset_index(drop=True)

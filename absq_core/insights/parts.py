@@ -1,0 +1,96 @@
+"""Each group or period quantified afresh, with intervals that carry sampling error."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.categories import entity
+from absq_core.insights.significance import Test, verdicts
+from absq_core.insights.tally import Split, Tally
+from absq_core.quantification.tables import estimate_table, join, labels_of
+
+_Z = 1.959964
+
+
+def chosen(known: Sequence[str], categories: Iterable[str] | None) -> list[str]:
+    if categories is None:
+        return list(known)
+    return list(dict.fromkeys([categories] if isinstance(categories, str) else categories))
+
+
+def parts_table(
+    splits: Sequence[Split],
+    categories: Sequence[str],
+    quantifiers: Sequence[str],
+    tallies: Mapping[str, Tally],
+    tests: Mapping[str, Test],
+) -> pd.DataFrame:
+    """`part`, the prevalence columns, `net`, `reviews`, `verdict` and `p_value`."""
+    tables = []
+    for category in categories:
+        tally, test = tallies[category], tests[category]
+        table = _estimates(splits, category, quantifiers, len(tally.opinions))
+        part = table["sample"].to_numpy()
+        shares = table["estimate"].to_numpy().reshape(-1, 3)
+        tables.append(
+            table.assign(
+                **widened(table, tally.effective_size[part]),
+                net=np.repeat(shares[:, 0] - shares[:, 2], 3),
+                reviews=tally.reviews[part],
+                verdict=verdicts(test)[part],
+                p_value=test.p_values[part],
+            )
+        )
+    types = {"net": float, "reviews": int, "verdict": str, "p_value": float}
+    table = join(tables)
+    if not tables:
+        table = table.assign(**{name: pd.Series(dtype=kind) for name, kind in types.items()})
+    return table.rename(columns={"sample": "part"})
+
+
+def widened(table: pd.DataFrame, sizes: np.ndarray) -> dict[str, np.ndarray]:
+    """`low` and `high` with Wilson's interval added in quadrature on each side (Zou's MOVER)."""
+    share, low, high = (table[name].to_numpy() for name in ("estimate", "low", "high"))
+    pull = _Z**2 / np.maximum(sizes, 1)
+    centre = (share + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return {
+        "low": (share - np.hypot(share - low, share - centre + reach)).clip(0, 1),
+        "high": (share + np.hypot(high - share, centre + reach - share)).clip(0, 1),
+    }
+
+
+def _estimates(
+    splits: Sequence[Split], category: str, quantifiers: Sequence[str], count: int
+) -> pd.DataFrame:
+    """A single split has all the parts; of several, each is one part."""
+    tables = []
+    for number, split in enumerate(splits):
+        own = np.arange(count) if len(splits) == 1 else np.array([number])
+        rows, places = split.opinions(category)
+        order = np.argsort(split.parts[places], kind="stable")
+        starts, ends = np.searchsorted(split.parts[places][order], [own, own + 1])
+        analysis = split.analysis
+        samples = [analysis.sample(rows[order[a:b]]) for a, b in zip(starts, ends, strict=True)]
+        truths = _true_shares(split, category, count)[own]
+        table = estimate_table(category, samples, truths, analysis.reference(category), quantifiers)
+        tables.append(table.assign(sample=own[table["sample"]]))
+    return join(tables)
+
+
+def _true_shares(split: Split, category: str, count: int) -> np.ndarray:
+    truth = _truth_of(split.analysis, category)
+    parts = split.parts[split.places(truth["review"].to_numpy())]
+    cells = (3 * parts + labels_of(truth["sentiment"]))[parts >= 0]
+    counts = np.bincount(cells, minlength=3 * count).reshape(count, 3)
+    totals = counts.sum(axis=1, keepdims=True)
+    return counts / np.where(totals > 0, totals, np.nan)
+
+
+def _truth_of(analysis: Analysis, category: str) -> pd.DataFrame:
+    names = analysis.truth["category"]
+    if analysis.level == "category":
+        return analysis.truth[names == category]
+    return analysis.truth[names.isin([name for name in names.unique() if entity(name) == category])]

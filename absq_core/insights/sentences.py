@@ -1,0 +1,93 @@
+"""The sentences and the words behind a share."""
+
+from collections import Counter
+
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.corpus import SENTIMENTS
+from absq_core.errors import InputError
+from absq_core.quantification.quantifiers import RECOMMENDED
+
+_WORDS_PER_ASPECT = 4
+
+
+def evidence(
+    analysis: Analysis, category: str, sentiment: str | None = None, search: str = ""
+) -> pd.DataFrame:
+    """A category's opinions, the surest first. `search` is plain text, in any letter case.
+
+    The columns of `Analysis.opinions`, then `review` (its position, which indexes
+    `Analysis.fields`) and that review's full `text`, `date` and `rating`.
+    """
+    opinions = _opinions(analysis, category, sentiment)
+    if wanted := search.strip():
+        opinions = opinions[opinions["sentence"].str.contains(wanted, case=False, regex=False)]
+    opinions = opinions.sort_values("entropy", kind="stable")
+    reviews = analysis.records["review"].loc[opinions.index]
+    details = analysis.reviews[["text", "date", "rating"]]
+    return opinions.assign(review=reviews).join(details, on="review")
+
+
+def drivers(
+    analysis: Analysis, category: str, sentiment: str | None = None, *, top: int = 10
+) -> pd.DataFrame:
+    """The aspects named most often in those opinions, and what is said of each.
+
+    The columns: `aspect` (in lower case; missing where the sentence names none), `n`, `share`
+    (of those opinions) and `words` ("bland, cold", the commonest first; empty if none is marked).
+    """
+    opinions = _opinions(analysis, category, sentiment)
+    aspects = _merge_plurals(_plain(opinions["aspect"]).fillna(""))
+    counts = aspects.value_counts().sort_index().sort_values(ascending=False, kind="stable")[:top]
+    phrases = _plain(opinions["opinion_words"])
+    words = [_commonest(phrases[aspects == aspect]) for aspect in counts.index]
+    return pd.DataFrame(
+        {
+            "aspect": pd.array([aspect or None for aspect in counts.index], dtype=str),
+            "n": counts.to_numpy(),
+            "share": counts.to_numpy() / max(len(opinions), 1),
+            "words": pd.array(words, dtype=str),
+        }
+    )
+
+
+def explain_share(analysis: Analysis, category: str, sentiment: str) -> str:
+    """In plain words, why the estimated share is not simply the count of the listed sentences."""
+    listed, total = len(_opinions(analysis, category, sentiment)), len(analysis.rows(category))
+    if not total:
+        return "There is no opinion in this category."
+    share = analysis.estimate([RECOMMENDED], [category])["estimate"][SENTIMENTS.index(sentiment)]
+    counted = f"{listed / total:.0%}"
+    outcome = f"is also {counted}" if f"{share:.0%}" == counted else f"is {share:.0%}"
+    return (
+        f"Read as {sentiment}: {listed:,} of {total:,}, or {counted}. The estimated share "
+        f"{outcome}. A count takes every reading as certain, while the estimate weighs how sure "
+        "each one is and allows for the mistakes that the model is known to make."
+    )
+
+
+def _opinions(analysis: Analysis, category: str, sentiment: str | None) -> pd.DataFrame:
+    if sentiment not in (None, *SENTIMENTS):
+        raise InputError(f'There is no sentiment "{sentiment}". Use: {", ".join(SENTIMENTS)}.')
+    opinions = analysis.opinions.iloc[analysis.rows(category)]
+    return opinions if sentiment is None else opinions[opinions["sentiment"] == sentiment]
+
+
+def _plain(texts: pd.Series) -> pd.Series:
+    return texts.str.lower().str.replace(r"\s+", " ", regex=True).str.strip()
+
+
+def _merge_plurals(aspects: pd.Series) -> pd.Series:
+    """Where both "waiter" and "waiters" occur, the commoner stands for both."""
+    counts = aspects.value_counts().to_dict()
+    names = {name: name for name in counts}
+    for name in counts:
+        if name and f"{name}s" in counts:
+            names[name] = names[f"{name}s"] = max(name, f"{name}s", key=counts.__getitem__)
+    return aspects.map(names).astype(str)
+
+
+def _commonest(phrases: pd.Series) -> str:
+    counts = Counter(word for own in phrases.dropna().tolist() for word in own.split("; "))
+    return ", ".join(sorted(counts, key=lambda word: (-counts[word], word))[:_WORDS_PER_ASPECT])
