@@ -24,7 +24,7 @@ QUANTIFIERS = "quantifiers.safetensors"
 DEFAULT_MODEL = "restaurants"
 MODELS_VARIABLE = "ABSQ_MODELS"
 
-_RESULTS = ("natural", "shifted", "confusion", "reliability")
+RESULTS = ("natural", "shifted", "confusion", "reliability")
 
 
 def list_models() -> dict[str, Path]:
@@ -67,7 +67,7 @@ def read_profile(read: Callable[[str], bytes], what: str) -> Profile:
         held_out = {
             origin: _held_out(groups.pop(origin), names) for origin in manifest.calibrations
         }
-        results = {name: pd.read_parquet(io.BytesIO(read(_result_file(name)))) for name in _RESULTS}
+        results = {name: pd.read_parquet(io.BytesIO(read(_result_file(name)))) for name in RESULTS}
     except (OSError, KeyError, TypeError, ValueError, SafetensorError) as error:
         raise ModelError(f"{what} is damaged ({error}). Copy it again, or retrain it.") from error
     return Profile(manifest, held_out, dict(groups), results)

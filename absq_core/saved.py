@@ -1,4 +1,4 @@
-"""An analysis as one file: Parquet, JSON and safetensors in a zip. docs/output.md has the layout."""
+"""An analysis as one file: Parquet, JSON and safetensors in a zip. See docs/output.md."""
 
 import io
 import zipfile

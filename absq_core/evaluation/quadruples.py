@@ -13,7 +13,7 @@ SUBSETS = ("EA & EO", "IA & EO", "EA & IO", "IA & IO")
 def quadruple_scores(
     predicted: Sequence[Collection[Quad]], gold: Sequence[Collection[Quad]]
 ) -> pd.DataFrame:
-    """A row for all quadruples, then one per subset. A quadruple belongs to the subset of its kind."""
+    """A row for all quadruples, then one for those of each kind."""
     found, wanted = (
         {(sentence, quad) for sentence, quads in enumerate(side) for quad in quads}
         for side in (predicted, gold)

@@ -50,12 +50,18 @@ def _raw(passage: Passage) -> Iterator[_Labelled]:
 
 
 def _given(passage: Passage) -> Iterator[_Labelled]:
+    for text, opinions in labelled_sentences(passage):
+        yield text, tuple(distinct_opinions(opinions))
+
+
+def labelled_sentences(passage: Passage) -> Iterator[_Labelled]:
+    """A passage's opinions, each with its own sentence where the passage is a long text."""
     text = passage.text
     whole = Span(0, len(text))
     is_long = len(text) > _LONG_TEXT and not passage.is_sentence
     sentences = split_sentences(text) if is_long else []
     by_sentence: dict[Span, list[Opinion]] = {}
-    for opinion in distinct_opinions(passage.opinions or ()):
+    for opinion in passage.opinions or ():
         homes = (span for span in sentences if opinion.aspect and _within(span, opinion))
         home = next(homes, whole)
         by_sentence.setdefault(home, []).append(_within(home, opinion) or opinion)
@@ -64,7 +70,7 @@ def _given(passage: Passage) -> Iterator[_Labelled]:
 
 
 def distinct_opinions(opinions: tuple[Opinion, ...]) -> list[Opinion]:
-    """Quadruples that differ only in their opinion words count as one. Plain duplicates all count."""
+    """Quadruples that differ only in their opinion words are one opinion; duplicates are two."""
     first: dict[Opinion, Opinion] = {}
     return [
         opinion

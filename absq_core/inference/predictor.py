@@ -1,10 +1,10 @@
 """Sentences through the network: find their opinions, or take the given ones, and classify them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from absq_core.classification.lcr_rot_hop import Target
 from absq_core.corpus import Span
@@ -22,8 +22,9 @@ _Mention = tuple[Span | None, str, tuple[Span, ...]]
 @dataclass(frozen=True, eq=False)
 class Predictor:
     network: Network
-    thresholds: Thresholds
-    reduce: Callable[[Tensor], Tensor]  # from the classifier's embedding to what is kept of it
+    thresholds: Thresholds = field(default_factory=Thresholds)
+    # From the classifier's embedding to what is kept of it.
+    reduce: Callable[[Tensor], Tensor] = field(default_factory=nn.Identity)
 
     @torch.inference_mode()
     def candidates(self, sentences: Sequence[Pieces]) -> list[Candidates]:

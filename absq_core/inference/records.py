@@ -97,7 +97,7 @@ def _add_labels(records: pd.DataFrame, plan: Plan) -> None:
 
 
 def matching_sentiment(aspect: Span | None, category: str, labels: Sequence[Opinion]) -> str | None:
-    """The true sentiment of an extracted opinion: that of the labels most like it, if they agree."""
+    """An extracted opinion's true sentiment: that of the labels most like it, if they agree."""
 
     def likeness(label: Opinion) -> tuple[bool, bool]:
         same_aspect = bool(aspect and label.aspect and aspect.overlaps(label.aspect))

@@ -35,7 +35,7 @@ class QuaNet(nn.Module):
     def __init__(self, spec: QuaNetSpec, ordering: Ordering, embedding_width: int) -> None:
         super().__init__()
         self.ordering: Ordering = ordering
-        width = embedding_width + 3 + (ordering == "entropy")
+        width = embedding_width + 3 + (ordering != "probability")
         self.lstm = nn.LSTM(width, spec.lstm_width, batch_first=True, bidirectional=True)
         widths = (2 * spec.lstm_width + STATISTICS, *spec.dense_widths)
         self.dense = nn.Sequential()
@@ -46,7 +46,7 @@ class QuaNet(nn.Module):
     def features(self, sample: Sample) -> np.ndarray:
         """What the LSTM reads of each opinion, in the sample's own order."""
         columns = [sample.posteriors, sample.embeddings]
-        if self.ordering == "entropy":
+        if self.ordering != "probability":
             columns.append(entropy(sample.posteriors))
         return np.column_stack(columns).astype(np.float32)
 

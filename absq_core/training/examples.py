@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 
-from absq_core.corpus import SENTIMENTS, Corpus, Opinion, Passage
+from absq_core.corpus import SENTIMENTS, Corpus, Opinion, Passage, Review
 from absq_core.extraction.interface import Quad
-from absq_core.text.words import Pieces, Words, split_words
+from absq_core.inference.plan import labelled_sentences
+from absq_core.text.words import Pieces, split_words
 from absq_core.training.recipe import Data
 
 UNCATEGORISED = "GENERAL"
@@ -15,6 +16,7 @@ UNCATEGORISED = "GENERAL"
 
 @dataclass(frozen=True)
 class Example:
+    text: str
     pieces: Pieces
     review: str
     opinions: tuple[Quad, ...]  # for the classifier: one per aspect, category and sentiment
@@ -26,25 +28,7 @@ class Example:
 class Split:
     train: list[Example]
     held_out: list[Example]
-
-    @property
-    def categories(self) -> list[str]:
-        labelled = (e.opinions + (e.quads or ()) for e in self.train + self.held_out)
-        return sorted({quad.category for quads in labelled for quad in quads})
-
-
-def quads_of(opinions: Sequence[Opinion], words: Words) -> tuple[Quad, ...]:
-    """The opinions that have one of the three sentiments, with their spans in words."""
-    return tuple(
-        Quad(
-            words.to_words(opinion.aspect),
-            opinion.category or UNCATEGORISED,
-            words.to_words(opinion.phrase),
-            opinion.sentiment,
-        )
-        for opinion in opinions
-        if opinion.sentiment in SENTIMENTS
-    )
+    categories: list[str]
 
 
 def split_by_review(corpora: Sequence[Corpus], data: Data, seed: int) -> Split:
@@ -58,7 +42,7 @@ def split_by_review(corpora: Sequence[Corpus], data: Data, seed: int) -> Split:
     roles: dict[str, str | None] = {}
     for corpus, has_phrases in zip(corpora, with_phrases, strict=True):
         role = data.roles.get(corpus.name)
-        for example in _examples(corpus, data):
+        for example in examples_of(corpus, data):
             if role == "opinion-free" and example.opinions:
                 continue
             teaches_extractor = has_phrases or not any(with_phrases) or not example.opinions
@@ -77,28 +61,51 @@ def split_by_review(corpora: Sequence[Corpus], data: Data, seed: int) -> Split:
     return Split(
         train=[example for example in merged.values() if example.review not in held_out],
         held_out=[example for example in merged.values() if example.review in held_out],
+        categories=sorted(
+            {quad.category for own in merged.values() for quad in own.opinions + (own.quads or ())}
+        ),
     )
 
 
-def _examples(corpus: Corpus, data: Data) -> Iterator[Example]:
+def examples_of(corpus: Corpus, data: Data) -> Iterator[Example]:
     for review in corpus.reviews:
         for passage in review.passages:
-            if example := _example(passage, f"{corpus.name}:{review.id}", data):
-                yield example
+            if passage.opinions is None:
+                continue
+            for text, opinions in list(labelled_sentences(passage)) or [(passage.text, ())]:
+                if example := _example(text, opinions, f"{corpus.name}:{review.id}", data):
+                    yield example
 
 
-def _example(passage: Passage, review: str, data: Data) -> Example | None:
-    if passage.opinions is None:
-        return None
-    words = split_words(passage.text)
+def _example(text: str, given: Sequence[Opinion], review: str, data: Data) -> Example | None:
+    words = split_words(text)
     quads = tuple(
-        quad
-        for quad in quads_of(passage.opinions, words)
-        if not any(fnmatch(quad.category, pattern) for pattern in data.ignored_categories)
-        and (quad.aspect or not data.explicit_only)
+        Quad(
+            words.to_words(opinion.aspect),
+            opinion.category or UNCATEGORISED,
+            words.to_words(opinion.phrase),
+            opinion.sentiment,
+        )
+        for opinion in given
+        if opinion.sentiment in SENTIMENTS
+        and not any(fnmatch(opinion.category or "", name) for name in data.ignored_categories)
+        and (opinion.aspect or not data.explicit_only)
     )
     # A sentence that has lost all its opinions must not pass for one that never had any.
-    if not words.pieces or (passage.opinions and not quads):
+    if not words.pieces or (given and not quads):
         return None
     opinions = tuple(dict.fromkeys(quad._replace(phrase=None) for quad in quads))
-    return Example(words.pieces, review, opinions, quads)
+    return Example(text, words.pieces, review, opinions, quads)
+
+
+def as_corpus(examples: Sequence[Example], name: str) -> Corpus:
+    """The examples as a labelled corpus again, so that they can be analysed and scored."""
+    reviews = []
+    for example in examples:
+        words = split_words(example.text)
+        opinions = tuple(
+            Opinion(category, words.to_characters(aspect), words.to_characters(phrase), sentiment)
+            for aspect, category, phrase, sentiment in example.quads or example.opinions
+        )
+        reviews.append(Review(example.review, (Passage(example.text, opinions, is_sentence=True),)))
+    return Corpus(name, "held-out", tuple(reviews))

@@ -91,7 +91,7 @@ def principal_axes(embeddings: np.ndarray, count: int) -> tuple[np.ndarray, np.n
 
 
 def choose_thresholds(candidates: Sequence[Candidates], examples: Sequence[Example]) -> Thresholds:
-    """The best F1 on opinionated sentences that leaves most opinion-free ones without an opinion."""
+    """The best F1 on opinionated sentences that leaves most opinion-free ones alone."""
     pairs = [(c, e.quads) for c, e in zip(candidates, examples, strict=True) if not e.auxiliary]
     free = [found.opinionated for found, quads in pairs if quads == ()]
     opinionated = [(found, quads) for found, quads in pairs if quads]

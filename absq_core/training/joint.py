@@ -1,7 +1,9 @@
 """Training the encoder's adapters, the extractor and the classifier together."""
 
+import hashlib
 import random
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
@@ -11,20 +13,19 @@ from torch.nn.functional import cross_entropy
 from absq_core.classification.lcr_rot_hop import Target
 from absq_core.corpus import SENTIMENTS
 from absq_core.encoder import Encoder
-from absq_core.hardware import Hardware
 from absq_core.network import Network
 from absq_core.progress import Progress
 from absq_core.training.examples import Example, Split
-from absq_core.training.loop import fit, make_trainable, trained_weights
+from absq_core.training.loop import fit
 from absq_core.training.recipe import Recipe, Schedule
 
 
 def train_network(
-    split: Split, recipe: Recipe, hardware: Hardware, checkpoint: Path, progress: Progress
-) -> dict[str, Tensor]:
-    """The trained weights, in the half precision in which they are stored."""
+    encoder: Encoder, split: Split, recipe: Recipe, work: Path, progress: Progress
+) -> Network:
+    """Put new heads on a trainable encoder and train them all, with checkpoints in `work`."""
     torch.manual_seed(recipe.seed)
-    encoder = make_trainable(Encoder(recipe.encoder, hardware, progress))
+    hardware = encoder.hardware
     network = Network(encoder, recipe.classifier, split.categories)
     class_weights = _class_weights(split.train, recipe.balance).to(hardware.device)
 
@@ -41,7 +42,9 @@ def train_network(
             logits, _ = network.classifier(states, targets)
             wanted = [SENTIMENTS.index(quad.sentiment) for _, quad in opinions]
             labels = torch.tensor(wanted, device=logits.device)
-            errors = cross_entropy(logits, labels, reduction="none", label_smoothing=0.02)
+            errors = cross_entropy(
+                logits, labels, reduction="none", label_smoothing=recipe.label_smoothing
+            )
             total = total + (errors * class_weights[labels]).sum() / len(batch)
         return total
 
@@ -52,10 +55,19 @@ def train_network(
         length=lambda example: len(example.pieces),
         schedule=recipe.schedule,
         seed=recipe.seed,
-        checkpoint=checkpoint,
+        checkpoint=_checkpoint(work, split, recipe),
         progress=progress,
     )
-    return {name: weight.detach().cpu().half() for name, weight in trained_weights(network).items()}
+    return network
+
+
+def _checkpoint(work: Path, split: Split, recipe: Recipe) -> Path:
+    """Named for all that the network depends on, so that only the same run resumes from it."""
+    later = ("credit", "test_samples", "quanets")
+    settings = {name: value for name, value in asdict(recipe).items() if name not in later}
+    run = ascii((settings, split.categories, split.train))
+    work.mkdir(parents=True, exist_ok=True)
+    return work / f"{hashlib.sha256(run.encode()).hexdigest()[:16]}.safetensors"
 
 
 def _class_weights(examples: list[Example], balance: float) -> Tensor:

@@ -49,6 +49,11 @@ def trained_weights(module: nn.Module) -> dict[str, Tensor]:
     return {name: weight for name, weight in module.named_parameters() if weight.requires_grad}
 
 
+def stored_weights(module: nn.Module) -> dict[str, Tensor]:
+    """The trained weights, in the half precision in which they are saved."""
+    return {name: weight.detach().cpu().half() for name, weight in trained_weights(module).items()}
+
+
 def fit(
     module: nn.Module,
     epochs: Sequence[Sequence[Item]],

@@ -37,7 +37,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class QuaNetTraining:
-    shape: QuaNetSpec = QuaNetSpec()
+    shape: QuaNetSpec = field(default_factory=QuaNetSpec)
     components: int = 4  # of the classifier's embedding
     steps: int = 900
 
@@ -48,9 +48,11 @@ class Recipe:
     seed: int = 0
     extracts: bool = True
     balance: float = 0.5  # 0 weighs every opinion alike; 1, every sentiment
+    label_smoothing: float = 0.02
+    test_samples: int = 100  # per category and protocol, in the stored results
     data: Data = Data()
-    encoder: EncoderSpec = EncoderSpec()
-    classifier: ClassifierSpec = ClassifierSpec()
+    encoder: EncoderSpec = field(default_factory=EncoderSpec)
+    classifier: ClassifierSpec = field(default_factory=ClassifierSpec)
     schedule: Schedule = Schedule()
     quanets: QuaNetTraining = QuaNetTraining()
 

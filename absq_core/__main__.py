@@ -1,0 +1,3 @@
+from absq_core.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,22 @@
+"""The absq command."""
+
+import sys
+from collections.abc import Sequence
+
+from absq_core.cli.arguments import parser
+from absq_core.errors import AbsqError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    from absq_core.cli import commands  # after parsing, so that --help answers at once
+
+    try:
+        getattr(commands, options.command)(options)
+    except AbsqError as error:
+        print(f"absq: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("absq: Interrupted. Run the same command again to carry on.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,127 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from importlib.metadata import version
+from pathlib import Path
+
+
+def parser() -> ArgumentParser:
+    root = ArgumentParser(
+        prog="absq",
+        description="What share of the opinions on each aspect is positive, neutral and negative.",
+    )
+    root.add_argument("--version", action="version", version=f"absq {version('absq')}")
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        # No abbreviations: a new option would break the scripts that relied on one.
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    command("dashboard", "Open the dashboard in a browser.")
+
+    inspect = command("inspect", "Print, as JSON, what is understood of a file. Loads no model.")
+    _add_input(inspect)
+
+    analyze = command("analyze", "Estimate every category's shares, and write tables and a report.")
+    _add_input(analyze)
+    _add_model(analyze)
+    _add_extractor(analyze)
+    analyze.add_argument(
+        "--ignore-labels",
+        action="store_true",
+        help="find the opinions even though the file gives them, and use its own only as the truth",
+    )
+    analyze.add_argument("--group-by", metavar="COLUMN", help="also write groups.csv")
+    analyze.add_argument(
+        "--period", choices=("week", "month", "quarter"), help="of trend.csv (default: to suit)"
+    )
+    _add_level(analyze)
+    analyze.add_argument("--save", type=Path, metavar="FILE", help="save it to reopen, as x.absq")
+    analyze.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to do the work")
+    _add_cache(analyze)
+
+    evaluate = command("evaluate", "Compare the quantifiers over samples of a labelled file.")
+    _add_input(evaluate)
+    _add_model(evaluate)
+    evaluate.add_argument("--protocol", choices=("natural", "shifted"), default="natural")
+    evaluate.add_argument(
+        "--explicit-only", action="store_true", help="leave out opinions with no target"
+    )
+    evaluate.add_argument(
+        "--samples", type=_positive, default=100, help="per category (default 100)"
+    )
+    evaluate.add_argument("--seed", type=int, default=0)
+    _add_level(evaluate)
+    _add_cache(evaluate)
+
+    score = command("score", "Score an extractor's quadruples against a labelled file.")
+    _add_input(score)
+    _add_model(score)
+    _add_extractor(score)
+
+    train = command("train", "Train a whole model on labelled files. Resumes if interrupted.")
+    train.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    _add_output(train)
+    train.add_argument("--recipe", default="default", help="one of ours by name, or a TOML file")
+    train.add_argument("--test", type=Path, metavar="FILE", help="for the model's stored scores")
+    train.add_argument("--overwrite", action="store_true", help="replace the model in --out")
+
+    replicate = command("replicate", "Replicate the quantification paper. Resumes if interrupted.")
+    replicate.add_argument("train", type=Path, help="SemEval-2016's restaurant training file")
+    replicate.add_argument("test", type=Path, help="its test file, with polarities")
+    _add_output(replicate)
+    replicate.add_argument("--seeds", type=_positive, default=3, help="how many runs (default 3)")
+    replicate.add_argument(
+        "--search-budget",
+        type=_positive,
+        metavar="N",
+        help="try N random configurations of Table 4 for each net, instead of taking Table 5's",
+    )
+    replicate.add_argument("--recipe", default="paper", help="of the classifier (default: paper)")
+    return root
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _add_input(command: ArgumentParser) -> None:
+    command.add_argument("file", type=Path, metavar="FILE")
+    command.add_argument(
+        "--text-column", action="append", metavar="COLUMN", help="may be given several times"
+    )
+    command.add_argument("--id-column", metavar="COLUMN")
+    command.add_argument("--rating-column", metavar="COLUMN")
+    command.add_argument("--date-column", metavar="COLUMN", help="makes analyze write trend.csv")
+    command.add_argument(
+        "--date-order", choices=("day-first", "month-first"), help="for dates such as 01/02/2026"
+    )
+
+
+def _add_output(command: ArgumentParser) -> None:
+    command.add_argument("--out", type=Path, required=True, metavar="DIR")
+    command.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto")
+    command.add_argument("--precision", choices=("auto", "bf16", "fp32"), default="auto")
+
+
+def _add_model(command: ArgumentParser) -> None:
+    _add_output(command)
+    command.add_argument("--model", metavar="NAME|DIR", help="default: restaurants")
+
+
+def _add_extractor(command: ArgumentParser) -> None:
+    command.add_argument("--extractor", default="default", metavar="NAME", help="an ACOS system")
+
+
+def _add_level(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--level", choices=("category", "entity"), help="entity rolls FOOD#QUALITY up to FOOD"
+    )
+
+
+def _add_cache(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--no-cache", action="store_true", help="neither read nor fill the cache of opinions"
+    )

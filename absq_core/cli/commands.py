@@ -1,0 +1,192 @@
+"""What each command does. Each imports what it needs, so that the light ones start at once."""
+
+import json
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+import absq_core as absq
+from absq_core.cli.terminal import progress_bars, tell
+from absq_core.errors import InputError
+from absq_core.files import check_writable, write_files
+from absq_core.resources import shipped
+
+if TYPE_CHECKING:
+    from absq_core.model import Model
+
+
+def dashboard(options: Namespace) -> None:
+    from streamlit.web.cli import main
+
+    main(["run", str(shipped("dashboard") / "app.py")], prog_name="streamlit")
+
+
+def inspect(options: Namespace) -> None:
+    from absq_core.readers import describe
+
+    print(json.dumps(describe(_read(options)), indent=2))
+
+
+def analyze(options: Namespace) -> None:
+    from absq_core import saved
+
+    check_writable(options.out)
+    if options.save:
+        check_writable(options.save.parent)
+        if options.save.is_dir() or (options.save.exists() and not saved.is_saved(options.save)):
+            raise InputError(
+                f"{options.save} exists and is no saved analysis. Choose another name."
+            )
+    analysis = saved.load(options.file) if saved.is_saved(options.file) else _analyze(options)
+    analysis = analysis.at_level(options.level or analysis.level)
+    if options.save:
+        saved.save(analysis, options.save)
+    trend = bool(options.date_column or options.period)
+    absq.export.write(
+        analysis, options.out, group_by=options.group_by, period=options.period, trend=trend
+    )
+    tell(analysis.notices, "Warning: ")
+    for finding in absq.insights.findings(analysis, options.group_by):
+        print(finding.text)
+    tell([f"Wrote {len(analysis.records):,} opinions and their shares to {options.out}."])
+
+
+def evaluate(options: Namespace) -> None:
+    from absq_core.evaluation.sampling import check_protocol
+
+    check_protocol(options.protocol, options.samples, options.seed)
+    check_writable(options.out)
+    corpus = _read(options)
+    if not any(opinion.sentiment for opinion in corpus.opinions()):
+        raise InputError(
+            f"{corpus.name} gives no sentiments to evaluate against. "
+            "Use a labelled file, or absq analyze."
+        )
+    with progress_bars() as progress:
+        analysis = absq.analyze(
+            corpus, model=_model(options), cache=not options.no_cache, progress=progress
+        )
+        evaluation = analysis.at_level(options.level or "category").evaluate(
+            options.protocol,
+            samples=options.samples,
+            seed=options.seed,
+            explicit_only=options.explicit_only,
+            progress=progress,
+        )
+    if evaluation.samples.empty:
+        raise InputError(
+            f"No category of {corpus.name} has the 10 labelled opinions that sampling needs. "
+            "absq analyze gives the errors on the whole file."
+        )
+    tables = {"samples.csv": evaluation.samples, "errors.csv": evaluation.errors}
+    write_files(options.out, {name: absq.export.csv(table) for name, table in tables.items()})
+    tell(analysis.notices, "Warning: ")
+    means = evaluation.errors.groupby("quantifier", sort=False)[["ae", "rae", "kld"]].mean()
+    print(f"Mean errors over {evaluation.errors['category'].nunique()} categories:")
+    print(means.reset_index().to_string(index=False, float_format="{:.4f}".format))
+
+
+def score(options: Namespace) -> None:
+    check_writable(options.out)
+    corpus = _read(options)
+    with progress_bars() as progress:
+        result = absq.score(
+            corpus, model=_model(options), extractor=options.extractor, progress=progress
+        )
+    files = {
+        "predictions.tsv": result.predictions.encode(),
+        "scores.csv": absq.export.csv(result.table),
+    }
+    write_files(options.out, files)
+    print(result.table.to_string(index=False, float_format="{:.4f}".format))
+
+
+def train(options: Namespace) -> None:
+    from absq_core.training.recipe import load_recipe
+
+    recipe = load_recipe(options.recipe)
+    corpora = [absq.read(file) for file in options.files]
+    test = absq.read(options.test) if options.test else None
+    for corpus in corpora:
+        tell(corpus.warnings, "Warning: ")
+
+    from absq_core.hardware import choose_hardware
+    from absq_core.training.card import score_lines
+    from absq_core.training.train import train
+
+    hardware = choose_hardware(options.device, options.precision)
+    with progress_bars() as progress:
+        manifest = train(
+            corpora,
+            options.out,
+            recipe,
+            hardware,
+            test=test,
+            overwrite=options.overwrite,
+            progress=progress,
+        )
+    print(f"Scores on {manifest.tested_on}:", *score_lines(manifest), sep="\n")
+    tell([f"Wrote the model. Use it with: absq analyze FILE --out DIR --model {options.out}"])
+
+
+def replicate(options: Namespace) -> None:
+    from absq_core.hardware import choose_hardware
+    from absq_core.replication.run import replicate
+    from absq_core.replication.tables import as_markdown
+    from absq_core.training.recipe import load_recipe
+
+    check_writable(options.out)
+    with progress_bars() as progress:
+        errors, accuracies = replicate(
+            absq.read(options.train),
+            absq.read(options.test),
+            options.out / "work",
+            load_recipe(options.recipe),
+            choose_hardware(options.device, options.precision),
+            seeds=options.seeds,
+            search_budget=options.search_budget,
+            progress=progress,
+        )
+    tables = as_markdown(errors, accuracies)
+    write_files(options.out, {"errors.csv": absq.export.csv(errors), "tables.md": tables.encode()})
+    print(tables)
+
+
+def _read(options: Namespace) -> "absq.Corpus":
+    return absq.read(
+        options.file,
+        text_columns=options.text_column,
+        id_column=options.id_column,
+        date_column=options.date_column,
+        rating_column=options.rating_column,
+        day_first=options.date_order and options.date_order == "day-first",
+    )
+
+
+def _model(options: Namespace) -> "Model":
+    from absq_core.bundle import DEFAULT_MODEL
+
+    name = options.model or DEFAULT_MODEL
+    return absq.load_model(name, device=options.device, precision=options.precision)
+
+
+def _analyze(options: Namespace) -> "absq.Analysis":
+    from absq_core.analysis import find_column
+
+    corpus = _read(options)
+    if options.group_by:
+        find_column(options.group_by, corpus.fields.columns, corpus.name)
+    if (options.date_column or options.period) and corpus.dates is None:
+        raise InputError(f"{corpus.name} has no dates for a trend. Name them with --date-column.")
+    model = _model(options)
+    skipped = "".join(f"; skipped {count:,} ({why})" for why, count in corpus.skipped.items())
+    tell([f"Read {len(corpus.reviews):,} reviews from {corpus.name}{skipped}."])
+    with progress_bars() as progress:
+        return absq.analyze(
+            corpus,
+            model=model,
+            extractor=options.extractor,
+            ignore_labels=options.ignore_labels,
+            cache=not options.no_cache,
+            cluster=options.cluster,
+            progress=progress,
+        )

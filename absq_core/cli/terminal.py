@@ -1,0 +1,46 @@
+"""Progress and notices, on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from absq_core.progress import Progress
+
+_FORMAT = "{desc}: {percentage:3.0f}%|{bar:24}| {n:,}/{total:,}, {remaining} left"
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """One bar for each stage in turn. A log file gets a line now and then rather than a stream."""
+    bar: tqdm | None = None
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None or (bar.desc, bar.total) != (stage, total) or done < bar.n:
+            if bar is not None:
+                bar.close()
+            interval = 0.2 if sys.stderr.isatty() else 10
+            bar = tqdm(
+                desc=stage,
+                total=total,
+                initial=done,
+                bar_format=_FORMAT,
+                mininterval=interval,
+                smoothing=0.02,
+            )
+        bar.update(done - bar.n)
+        if done >= total:
+            bar.close()
+
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def tell(lines: Iterable[str], prefix: str = "") -> None:
+    for line in lines:
+        print(f"{prefix}{line}", file=sys.stderr)

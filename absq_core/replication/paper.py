@@ -1,0 +1,76 @@
+"""The paper's own settings and results (its Tables 4 to 7)."""
+
+import random
+from dataclasses import dataclass
+
+_FOUR, _WIDE, _NARROW = (512, 256, 128, 64), (512, 256, 128), (256, 128, 64)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    epochs: int
+    subdatasets: int
+    dense_widths: tuple[int, ...] = _FOUR
+    batch_size: int = 32
+    optimiser: str = "Adam"
+    loss: str = "MAE"
+    lstm_width: int = 128  # Table 5 omits it; the text allows 128 to 512
+
+
+TABLE_5 = {
+    "FOOD#QUALITY": {
+        "QuaNet": Configuration(11, 5000, _WIDE),
+        "EntQuaNet": Configuration(10, 5000),
+        "AspEntQuaNet": Configuration(16, 5000),
+    },
+    "SERVICE#GENERAL": {
+        "QuaNet": Configuration(5, 5000),
+        "EntQuaNet": Configuration(5, 4000, batch_size=16),
+        "AspEntQuaNet": Configuration(7, 10000, _NARROW),
+    },
+    "AMBIENCE#GENERAL": {
+        "QuaNet": Configuration(5, 5000),
+        "EntQuaNet": Configuration(4, 5000),
+        "AspEntQuaNet": Configuration(4, 4000),
+    },
+    "RESTAURANT#GENERAL": {
+        "QuaNet": Configuration(4, 4000),
+        "EntQuaNet": Configuration(3, 4000),
+        "AspEntQuaNet": Configuration(3, 2200, batch_size=16),
+    },
+}
+
+
+def draw_from_table_4(rng: random.Random) -> Configuration:
+    return Configuration(
+        epochs=rng.randint(1, 25),
+        subdatasets=rng.choice((1700, 2200, 3000, 4000, 5000, 7000, 10000)),
+        dense_widths=rng.choice((_FOUR, _WIDE, _NARROW)),
+        batch_size=rng.choice((8, 16, 32, 64)),
+        optimiser=rng.choice(("Adam", "RMSprop", "SGD")),
+        loss=rng.choice(("MAE", "KLD")),
+        lstm_width=rng.choice((128, 256, 512)),
+    )
+
+
+# AE, RAE and KLD.
+PUBLISHED = {
+    "FOOD#QUALITY": {
+        "CC": (0.036000, 0.420337, 0.261060),
+        "ACC": (0.069849, 0.754300, 0.295884),
+        "PCC": (0.030851, 0.400516, 0.043322),
+        "PACC": (0.062101, 0.506329, 0.311720),
+        "QuaNet": (0.114636, 0.731996, 0.095213),
+        "EntQuaNet": (0.093901, 0.652151, 0.072461),
+        "AspEntQuaNet": (0.023564, 0.235014, 0.013482),
+    },
+    "SERVICE#GENERAL": {
+        "CC": (0.075444, 0.468466, 0.267874),
+        "ACC": (0.065944, 1.447930, 0.262462),
+        "PCC": (0.042534, 0.254345, 0.030829),
+        "PACC": (0.091526, 1.291486, 0.094069),
+        "QuaNet": (0.057297, 0.261275, 0.031820),
+        "EntQuaNet": (0.030276, 0.187150, 0.015957),
+        "AspEntQuaNet": (0.029821, 0.188882, 0.013353),
+    },
+}
