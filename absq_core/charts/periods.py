@@ -5,24 +5,122 @@ import plotly.graph_objects as go
 
 from absq_core.categories import category_name
 from absq_core.charts.panels import share_axis
-from absq_core.charts.style import COLOURS, SYMBOLS, empty, figure
+from absq_core.charts.rankings import MARKS, by_sentiment, hover
+from absq_core.charts.style import COLOURS, GREY, SYMBOLS, Spec, empty, figure
+from absq_core.corpus import SENTIMENTS
+
+_READING = (
+    "Each line is one sentiment's share within its 95% band, with hollow marks where opinions "
+    "are few and gaps where there are none; only a change flagged ▼ or ▲ is more than chance."
+)
+_MOST_PERIODS = 520
+_MOST_WORDED_FLAGS = 24  # periods, beyond which a flag is the arrow alone
+_DAY = 86_400_000  # a date axis measures in milliseconds
 
 
 def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
-    """From a table with `period` and the columns of `prevalence`."""
-    reading = "Each line is one sentiment's share, and a gap is a period with no opinions."
-    if table.empty:
-        return empty("Trend", reading, "There are no dated opinions to show.")
-    category = category or table["category"].iloc[0]
-    traces = [
-        {
-            "type": "scatter",
-            "name": sentiment.capitalize(),
-            "x": rows["period"].astype(str).tolist(),
-            "y": rows["estimate"].tolist(),
-            "marker": {"color": COLOURS[sentiment], "symbol": SYMBOLS[sentiment]},
-        }
-        for sentiment, rows in table[table["category"] == category].groupby("sentiment")
+    """One category in each period of `insights.trend`; by default its first."""
+    category = category or next(iter(table["category"]), "")
+    title = f"{category_name(category) or 'Sentiment'} over time"
+    every = by_sentiment(table, category, "period")
+    if not every["n"].any():
+        return empty(title, _READING, "There are no dated opinions to show.")
+    rows = every.tail(_MOST_PERIODS)
+    rows = rows.assign(
+        x=(rows["start"] + (rows["end"] - rows["start"]) / 2).dt.strftime("%Y-%m-%d"),
+        hover=[hover(str(name), row) if row["n"] else "" for name, row in rows.iterrows()],
+    )
+    days = (rows["end"].iloc[0] - rows["start"].iloc[0]).days + 1
+    volume = {
+        "type": "bar",
+        "yaxis": "y2",
+        "x": rows["x"].tolist(),
+        "y": rows["n"].tolist(),
+        "width": 0.7 * days * _DAY,
+        "marker": {"color": "rgba(128,138,153,0.45)", "line": {"width": 0}},
+        "customdata": [[name, ""] for name in rows.index],
+        "hovertext": rows["hover"].tolist(),
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+    flags = [
+        {"x": row.x, "yref": "paper", "y": 1, "yanchor": "bottom"}
+        | {"text": f"<b>{MARKS[row.verdict][: 1 if len(rows) > _MOST_WORDED_FLAGS else None]}</b>"}
+        for row in rows.itertuples()
+        if row.verdict in MARKS
     ]
-    title = f"{category_name(category)} over time"
-    return figure(title, reading, traces, height=320, yaxis=share_axis())
+    rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    rule["line"] = {"color": GREY, "width": 1, "dash": "dot"}
+    ticks = rows.iloc[:: len(rows) // 9 + 1]
+    label = "%Y Q%q" if days > 31 else "%b %Y" if days > 7 else "%d %b %Y"
+    return figure(
+        title,
+        _READING,
+        [
+            *(_band(name, rows) for name in ("positive", "negative")),
+            *(_line(name, rows) for name in SENTIMENTS),
+            volume,
+        ],
+        height=380,
+        note=f"The last {len(rows)} of {len(every):,} periods" * (len(every) > len(rows)),
+        xaxis={
+            "type": "date",
+            "anchor": "y2",
+            "showgrid": False,
+            "tickvals": ticks["x"].tolist(),
+            "ticktext": ticks["start"].dt.to_period("D").dt.strftime(label).tolist(),
+        },
+        yaxis=share_axis("Share of opinions", margin=0.03) | {"domain": [0.2, 1]},
+        yaxis2={"domain": [0, 0.14], "title": "Opinions", "nticks": 3, "showgrid": False},
+        annotations=flags,
+        shapes=[rule | {"x0": flag["x"], "x1": flag["x"]} for flag in flags],
+    )
+
+
+def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
+    share = rows[sentiment]
+    # A band needs two periods in a row, so a period on its own gets a whisker instead.
+    alone = share.shift(1).isna() & share.shift(-1).isna()
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": sentiment.capitalize(),
+        "x": rows["x"].tolist(),
+        "y": share.tolist(),
+        "line": {"color": COLOURS[sentiment], "width": 1.2 if sentiment == "neutral" else 2.5},
+        "marker": {
+            "symbol": [SYMBOLS[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
+            "size": (6 if sentiment == "neutral" else 10) - 2 * (len(rows) > 60),
+        },
+        "error_y": {
+            "array": (rows[f"{sentiment}_high"] - share).where(alone).tolist(),
+            "arrayminus": (share - rows[f"{sentiment}_low"]).where(alone).tolist(),
+            "color": COLOURS[sentiment],
+            "thickness": 1,
+            "width": 3,
+            "visible": sentiment != "neutral",
+        },
+        "customdata": [[name, sentiment] for name in rows.index],
+        "hovertext": rows["hover"].tolist(),
+        "hoverinfo": "text",
+    }
+
+
+def _band(sentiment: str, rows: pd.DataFrame) -> Spec:
+    """One closed outline for each run of periods with opinions."""
+    x, y = [], []
+    missing = rows[sentiment].isna()
+    for _, run in rows[~missing].groupby(missing.cumsum()):
+        x += [*run["x"], *run["x"][::-1], None]
+        y += [*run[f"{sentiment}_high"], *run[f"{sentiment}_low"][::-1], None]
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": x,
+        "y": y,
+        "fill": "toself",
+        "fillcolor": COLOURS[sentiment],
+        "opacity": 0.16,
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }

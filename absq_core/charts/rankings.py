@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.categories import category_name
+from absq_core.charts.estimates import leading
 from absq_core.charts.panels import row_axis
 from absq_core.charts.style import COLOURS, FAINT, GREY, Spec, empty, figure, plain
 from absq_core.corpus import SENTIMENTS
-from absq_core.quantification.quantifiers import RECOMMENDED
 
+MARKS = {"worse": "▼ worse", "better": "▲ better"}
 _MOST_ROWS = 24
 _ROW_HEIGHT = 34
 _BARS = "Negative opinions go left and positive ones right, with a line for the 95% interval; "
@@ -20,50 +22,59 @@ _NOTHING = "There are no opinions to show."
 
 
 def overview(source: Analysis | pd.DataFrame) -> go.Figure:
-    """The categories from best to worst, from an analysis or its `prevalence` table."""
+    """The categories, weakest first, from an analysis or the table of `insights.overview`."""
     title = "Sentiment by category"
-    reading = _BARS + "net is positive less negative, and a hatched bar has too few opinions."
-    table = source.estimate([RECOMMENDED]) if isinstance(source, Analysis) else source
-    rows = _ranked(_wide(table, "category"))
-    if rows.empty:
+    reading = _BARS + "net is positive less negative, and a hatched bar rests on few opinions."
+    table = insights.overview(source) if isinstance(source, Analysis) else source
+    if table.empty:
         return empty(title, reading, _NOTHING)
-    note = "Best to worst by net sentiment"
+    rows, note = table.set_index("category"), "Weakest first"
     if len(rows) > _MOST_ROWS:
-        note = f"The {_MOST_ROWS} most discussed of {len(rows)}, best to worst by net sentiment"
+        note = f"The {_MOST_ROWS} most discussed of {len(rows)}, weakest first"
         rows = rows[rows.index.isin(rows["n"].nlargest(_MOST_ROWS).index)]
     labels = [plain(category_name(name), 30) for name in rows.index]
     return _diverging(title, reading, note, rows, labels)
 
 
-def groups(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
-    """One category in each group, from a table with `group` and the columns of `prevalence`."""
-    reading = _BARS + "only a difference marked ▲ or ▼ is more than chance."
-    if table.empty:
-        return empty("Groups compared", reading, _NOTHING)
-    category = category or table["category"].iloc[0]
-    rows = _ranked(_wide(table[table["category"] == category], "group"))
-    labels = [plain(name, 30) for name in rows.index]
-    return _diverging(f"{category_name(category)}, by group", reading, "", rows, labels)
+def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group") -> go.Figure:
+    """One category in each group of `insights.compare`, weakest first; by default its first."""
+    reading = _BARS + "only a group marked ▼ worse or ▲ better differs by more than chance."
+    category = category or next(iter(table["category"]), "")
+    title = f"{category_name(category) or 'Sentiment'} by {by}"
+    rows = by_sentiment(table, category, "group").iloc[::-1]
+    if rows.empty:
+        return empty(title, reading, _NOTHING)
+    note, half = "Weakest first, allowing for the luck of small groups", _MOST_ROWS // 2
+    if cut := len(rows) > _MOST_ROWS:
+        note = f"The {half} weakest and the {half} strongest of {len(rows):,}, allowing for size"
+        rows = pd.concat([rows.head(half), rows.tail(half)])
+    labels = [
+        plain(name, 30) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
+        for name, verdict in rows["verdict"].items()
+    ]
+    chart = _diverging(title, reading, note, rows, labels)
+    if cut:
+        chart.layout.shapes[half].line = {"color": GREY, "width": 1.5, "dash": "dash"}
+    return chart
 
 
-def _wide(table: pd.DataFrame, key: str) -> pd.DataFrame:
-    table = table[table["quantifier"] == RECOMMENDED].dropna(subset="estimate")
-    rows = table.groupby(key, sort=False)[["n", "few_opinions"]].first()
+def by_sentiment(table: pd.DataFrame, category: str, key: str) -> pd.DataFrame:
+    """A row for each group or period, with the columns of `insights.overview` added."""
+    table = table[table["category"] == category]
+    table = table[table["quantifier"] == next(iter(leading(table["quantifier"])), None)]
+    rows = table.drop_duplicates(key).set_index(key)
     for sentiment in SENTIMENTS:
         own = table[table["sentiment"] == sentiment].set_index(key)
         rows[sentiment] = own["estimate"]
-        rows[f"{sentiment}_low"], rows[f"{sentiment}_high"] = own["low"], own["high"]
-    return rows.assign(net=rows["positive"] - rows["negative"])
-
-
-def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows.sort_values(["few_opinions", "net"], ascending=[True, False])
+        for end in ("low", "high"):
+            rows[f"{sentiment}_{end}"] = own[end].fillna(own["estimate"])
+    return rows
 
 
 def _diverging(
     title: str, reading: str, note: str, rows: pd.DataFrame, labels: Sequence[str]
 ) -> go.Figure:
-    hovers = [_hover(label, row) for label, (_, row) in zip(labels, rows.iterrows(), strict=True)]
+    hovers = [hover(label, row) for label, (_, row) in zip(labels, rows.iterrows(), strict=True)]
     few = rows["few_opinions"].tolist()
     traces = [
         *_side("positive", 1, rows, hovers),
@@ -183,7 +194,7 @@ def _points(net: float) -> str:
     return f"{round(100 * net):+d}".replace("-", "−").replace("+0", "0")
 
 
-def _hover(label: str, row: pd.Series) -> str:
+def hover(label: str, row: pd.Series) -> str:
     shares = [
         f"{row[name]:.0%} {name}, between {row[f'{name}_low']:.0%} and {row[f'{name}_high']:.0%}"
         for name in SENTIMENTS
