@@ -59,7 +59,7 @@ def compare_analyses(
 
 def only_group(analysis: Analysis, by: str, group: str) -> Analysis:
     """The reviews behind one `group` of `compare`, be it a rating or "(blank)"."""
-    labelled = replace(analysis, fields=_labels(analysis, by).to_frame("group"))
+    labelled = replace(analysis, fields=group_labels(analysis, by).to_frame("group"))
     kept = labelled.filter(groups={"group": [group]})
     return replace(kept, fields=analysis.fields.loc[kept.reviews.index])
 
@@ -69,7 +69,7 @@ def default_column(analysis: Analysis) -> str | None:
 
 
 def split_by(analysis: Analysis, by: str) -> tuple[Split, list[str]]:
-    parts, names = pd.factorize(_labels(analysis, by), sort=True)
+    parts, names = pd.factorize(group_labels(analysis, by), sort=True)
     if len(names) > MOST_GROUPS:
         raise InputError(
             f'"{by}" has {len(names):,} different values, and at most {MOST_GROUPS:,} can be '
@@ -85,7 +85,7 @@ def against_the_rest(tallies: Mapping[str, Tally]) -> dict[str, Test]:
     return corrected({name: difference(own, rest(own)) for name, own in tallies.items()})
 
 
-def _labels(analysis: Analysis, by: str) -> pd.Series:
+def group_labels(analysis: Analysis, by: str) -> pd.Series:
     rating = analysis.source.columns.rating
     if rating is not None and by.strip().casefold() == rating.casefold():
         # As read, not as spelled, so that "4", "4.0" and "4 stars" are one group.

@@ -1,5 +1,6 @@
 """The categories, ranked."""
 
+import numpy as np
 import pandas as pd
 
 from absq_core.analysis import Analysis
@@ -18,11 +19,7 @@ def overview(analysis: Analysis) -> pd.DataFrame:
 
 def ranked(prevalence: pd.DataFrame) -> pd.DataFrame:
     rows = prevalence[(prevalence["quantifier"] == RECOMMENDED) & (prevalence["n"] > 0)]
-    shares = {
-        f"{sentiment}{suffix}": rows[column].to_numpy()[place::3]
-        for place, sentiment in enumerate(SENTIMENTS)
-        for column, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high"))
-    }
+    shares = share_columns(rows)
     first = rows.iloc[::3]
     table = first[["category"]].assign(
         **shares,
@@ -31,3 +28,12 @@ def ranked(prevalence: pd.DataFrame) -> pd.DataFrame:
         few_opinions=first["few_opinions"],
     )
     return table.sort_values(["few_opinions", "net", "category"], ignore_index=True)
+
+
+def share_columns(rows: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Each three rows of estimates, one per sentiment, as one."""
+    return {
+        f"{sentiment}{suffix}": rows[column].to_numpy()[place::3]
+        for place, sentiment in enumerate(SENTIMENTS)
+        for column, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high"))
+    }

@@ -46,7 +46,7 @@ def trend(
 def _earlier(own: Tally) -> Tally:
     """For each period, the last few before it that have an opinion."""
     filled = own.opinions > 0
-    before = np.cumsum(filled) - filled
+    before: np.ndarray = np.cumsum(filled) - filled
 
     def window(values: np.ndarray) -> np.ndarray:
         totals = np.cumulative_sum(values[filled], axis=0, include_initial=True)

@@ -1,0 +1,9 @@
+"""An analysis as files: CSV tables, an xlsx workbook and an HTML report. See docs/output.md."""
+
+from absq_core.export.delimited import csv
+from absq_core.export.document import report
+from absq_core.export.folder import write
+from absq_core.export.names import file_name
+from absq_core.export.sheets import workbook
+
+__all__ = ["csv", "file_name", "report", "workbook", "write"]

@@ -1,0 +1,100 @@
+"""The tables that the exports share, each computed once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.insights import Finding, compare, default_period, trend, undated_reviews
+from absq_core.insights.conclusions import conclude
+from absq_core.insights.groups import default_column, split_by
+from absq_core.insights.periods import split_by_period
+from absq_core.insights.ranking import ranked
+from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
+from absq_core.readers.wording import counted
+
+# A cell is one category in one group or period, and takes Recommended a few milliseconds. This
+# many are quantified for a report or a workbook, and for a CSV file by the slow quantifiers too.
+_MOST_CELLS = 1500
+_MOST_UNASKED_CELLS = 150
+_MOST_CELLS_FOR_ALL_QUANTIFIERS = 300
+_QUICK_QUANTIFIERS = ("CC", "ACC", "PCC", "PACC", RECOMMENDED)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    analysis: Analysis
+    group_by: str | None = None
+    period: str | None = None
+    # Whether the table is also wanted whole, as a CSV file.
+    whole_groups: bool = False
+    whole_trend: bool = False
+
+    @property
+    def by(self) -> str | None:
+        return self.group_by or default_column(self.analysis)
+
+    @cached_property
+    def step(self) -> str:
+        return self.period or default_period(self.analysis)
+
+    @cached_property
+    def overview(self) -> pd.DataFrame:
+        return ranked(self.analysis.prevalence)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return conclude(self.analysis, self.overview, self.by)
+
+    @cached_property
+    def focus(self) -> list[str]:
+        """The categories that the findings point to, then the others by volume."""
+        pointed = [finding.category for finding in self.findings if finding.category]
+        discussed = [name for name in self.analysis.categories if len(self.analysis.rows(name))]
+        return list(dict.fromkeys([*pointed, *discussed]))
+
+    @cached_property
+    def groups(self) -> pd.DataFrame | None:
+        if self.by is None:
+            return None
+        _, names = split_by(self.analysis, self.by)
+        scope = self._scope(len(names), self.whole_groups, asked=bool(self.group_by))
+        return compare(self.analysis, self.by, *scope)
+
+    @cached_property
+    def trend(self) -> pd.DataFrame | None:
+        if self.analysis.source.columns.date is None and not self.whole_trend:
+            return None
+        _, calendar = split_by_period(self.analysis, self.step)
+        scope = self._scope(len(calendar), self.whole_trend, asked=bool(self.period))
+        return trend(self.analysis, self.step, *scope)
+
+    @property
+    def description(self) -> str:
+        """What was analysed, and how, in a sentence or two."""
+        analysis, source = self.analysis, self.analysis.source
+        reviews = counted(source.reviews, "review")
+        if len(analysis.reviews) < source.reviews:
+            reviews = f"{len(analysis.reviews):,} of the {reviews}, as filtered"
+        origin = "given by the file" if source.extractor is None else "found by the model"
+        skipped = "".join(f" Rows skipped ({why}): {n:,}." for why, n in source.skipped.items())
+        return (
+            f"{counted(len(analysis.records), 'opinion')} in {reviews}, {origin}. "
+            f'Sentiments were read by the "{analysis.profile.name}" model.{skipped}'
+        )
+
+    @property
+    def undated(self) -> str:
+        count = undated_reviews(self.analysis)
+        return f"Reviews left out for a missing or stray date: {count:,}." if count else ""
+
+    def _scope(self, parts: int, whole: bool, *, asked: bool) -> tuple[list[str], tuple[str, ...]]:
+        """The categories and the quantifiers for a table of so many groups or periods."""
+        if not whole:
+            room = (_MOST_CELLS if asked else _MOST_UNASKED_CELLS) // max(parts, 1)
+            return self.focus[: max(room, 1)], (RECOMMENDED,)
+        categories = self.analysis.categories
+        cells = sum(min(parts, len(self.analysis.rows(name))) for name in categories)
+        quick = cells > _MOST_CELLS_FOR_ALL_QUANTIFIERS
+        return categories, _QUICK_QUANTIFIERS if quick else QUANTIFIERS

@@ -1,0 +1,32 @@
+"""Tables as CSV."""
+
+import re
+
+import pandas as pd
+
+# What spreadsheets take as the start of a formula, with the full-width forms that some accept.
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+
+
+def csv(table: pd.DataFrame) -> bytes:
+    """UTF-8, six decimals, missing values empty, and a `'` before text that would be a formula."""
+    columns = {place: _cells(table.iloc[:, place]).array for place in range(table.shape[1])}
+    header = [_inert(str(name)) for name in table.columns]
+    text = pd.DataFrame(columns).to_csv(index=False, header=header, lineterminator="\n")
+    return text.encode(errors="replace")
+
+
+def _cells(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "iubM":
+        return column
+    return pd.Series([_cell(value) for value in column.tolist()], dtype=object)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:z.6f}" if value == value else None
+    return _inert(value) if isinstance(value, str) else value
+
+
+def _inert(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text

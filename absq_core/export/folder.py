@@ -1,0 +1,39 @@
+"""Everything that `absq analyze` writes."""
+
+from pathlib import Path
+
+from absq_core.analysis import Analysis
+from absq_core.export.contents import Contents
+from absq_core.export.delimited import csv
+from absq_core.export.document import render
+from absq_core.export.sheets import build
+from absq_core.files import write_files
+from absq_core.insights import Finding
+
+
+def write(
+    analysis: Analysis,
+    folder: str | Path,
+    *,
+    group_by: str | None = None,
+    period: str | None = None,
+    trend: bool = False,
+) -> list[Finding]:
+    """Write the tables, the report and the workbook, all or none, and return the findings.
+
+    `group_by` adds groups.csv, and `trend` or a `period` adds trend.csv.
+    """
+    trend = trend or period is not None
+    contents = Contents(analysis, group_by, period, whole_groups=bool(group_by), whole_trend=trend)
+    tables = {
+        "groups.csv": contents.groups if group_by else None,
+        "trend.csv": contents.trend if trend else None,
+        "prevalence.csv": analysis.prevalence,
+        "opinions.csv": analysis.opinions,
+        "errors.csv": analysis.errors if analysis.has_truth else None,
+    }
+    files = {name: csv(table) for name, table in tables.items() if table is not None}
+    files["report.html"] = render(contents).encode(errors="replace")
+    files["workbook.xlsx"] = build(contents)
+    write_files(Path(folder), files, stale=tables)
+    return contents.findings

@@ -1,0 +1,126 @@
+"""The workbook: which sheets it has, and their columns in the reader's words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.categories import category_name
+from absq_core.corpus import SENTIMENTS
+from absq_core.export.contents import Contents
+from absq_core.export.xlsx import Sheet, to_xlsx
+from absq_core.inference.records import POSTERIORS
+from absq_core.insights.groups import group_labels
+from absq_core.insights.ranking import share_columns
+from absq_core.quantification.quantifiers import RECOMMENDED
+
+_MOST_OPINIONS = 50_000
+_INTERVALS = "Low and high bound a 95% interval."
+_TESTED = f"{_INTERVALS} They carry sampling error. Only better and worse are more than chance."
+_SHARES = [f"{name.capitalize()}{end}" for name in SENTIMENTS for end in ("", " low", " high")]
+_FORMATS = {
+    **dict.fromkeys([*_SHARES, *(f"True {name}" for name in SENTIMENTS), "Confidence"], "0.0%"),
+    **dict.fromkeys(["Net", "Score"], "+0.0%;-0.0%;0.0%"),
+    **dict.fromkeys(["Opinions", "Reviews"], "#,##0"),
+    **dict.fromkeys(["AE", "RAE", "KLD", "Corrected p"], "0.0000"),
+    "Date": "yyyy-mm-dd",
+}
+_HEADINGS = {
+    "n": "Opinions",
+    "p_value": "Corrected p",
+    "ae": "AE",
+    "rae": "RAE",
+    "kld": "KLD",
+}
+
+
+def workbook(analysis: Analysis, group_by: str | None = None, period: str | None = None) -> bytes:
+    """An xlsx file: findings, overview, groups, trend, quantifiers, errors and opinions."""
+    return build(Contents(analysis, group_by, period))
+
+
+def build(contents: Contents) -> bytes:
+    return to_xlsx(list(_sheets(contents)))
+
+
+def _sheets(contents: Contents) -> Iterator[Sheet]:
+    analysis = contents.analysis
+    rows = [(finding.title, finding.text) for finding in contents.findings]
+    rows += [("Note", notice) for notice in analysis.notices]
+    source = f"{analysis.source.name}: {contents.description}"
+    yield Sheet("Findings", source, pd.DataFrame(rows, columns=["Finding", "Detail"]), prose=True)
+
+    note = f"The weakest category first. Net is positive less negative. {_INTERVALS}"
+    yield _sheet("Overview", note, contents.overview)
+    if (groups := contents.groups) is not None and len(groups):
+        note = f"By {contents.by}, each against all the others, the best first. {_TESTED}"
+        note += _omitted(contents, groups, "--group-by")
+        yield _sheet("Groups", note, _by_part(groups, "group", "score"))
+    if (trend := contents.trend) is not None and len(trend):
+        note = f"By {contents.step}, each against the three before it. {_TESTED}"
+        note += _omitted(contents, trend, "--period")
+        yield _sheet("Trend", f"{note} {contents.undated}", _by_part(trend, "period"))
+
+    note = f"Every quantifier's estimate. The other sheets use {RECOMMENDED}."
+    yield _sheet("Quantifiers", note, _by_quantifier(analysis))
+    if analysis.has_truth:
+        note = "Each quantifier against the file's own labels. Lower is better."
+        yield _sheet("Errors", note, analysis.errors)
+
+    note = "Every opinion, with the sentiment that the model read in it."
+    if len(analysis.records) > _MOST_OPINIONS:
+        note = (
+            f"The first {_MOST_OPINIONS:,} of {len(analysis.records):,} opinions. "
+            "The other sheets count them all, and opinions.csv lists them all."
+        )
+    yield _sheet("Opinions", note, _opinions(contents))
+
+
+def _sheet(name: str, note: str, table: pd.DataFrame) -> Sheet:
+    names = {code: category_name(code) for code in table["category"].unique()}
+    table = table.assign(category=table["category"].map(names))
+    if "few_opinions" in table:
+        table["few_opinions"] = np.where(table["few_opinions"], "yes", "")
+    headings = {key: _HEADINGS.get(key, key.replace("_", " ").capitalize()) for key in table}
+    return Sheet(name, note.strip(), table.rename(columns=headings), _FORMATS)
+
+
+def _omitted(contents: Contents, table: pd.DataFrame, option: str) -> str:
+    held, total = table["category"].nunique(), len(contents.focus)
+    note = f" This holds {held} of the {total} categories; absq analyze {option} writes them all."
+    return note if held < total else ""
+
+
+def _by_part(table: pd.DataFrame, key: str, *more: str) -> pd.DataFrame:
+    rows = table[table["quantifier"] == RECOMMENDED]
+    kept = ["category", key, "verdict", "net", "n", "reviews"]
+    first = rows.iloc[::3]
+    return first[kept].assign(**share_columns(rows)).join(first[["p_value", *more]])
+
+
+def _by_quantifier(analysis: Analysis) -> pd.DataFrame:
+    rows = analysis.prevalence
+    table = rows[["category", "quantifier", "n"]].iloc[::3]
+    for column, prefix in (("estimate", ""), ("true", "true_"))[: 1 + analysis.has_truth]:
+        for place, sentiment in enumerate(SENTIMENTS):
+            table[prefix + sentiment] = rows[column].to_numpy()[place::3]
+    return table
+
+
+def _opinions(contents: Contents) -> pd.DataFrame:
+    analysis = contents.analysis
+    opinions = analysis.opinions.iloc[:_MOST_OPINIONS]
+    reviews = analysis.records["review"].iloc[:_MOST_OPINIONS]
+    columns = {
+        "review_id": opinions["review_id"],
+        "group": group_labels(analysis, contents.by).loc[reviews].array if contents.by else None,
+        "date": analysis.reviews["date"].loc[reviews].array,
+        "rating": analysis.reviews["rating"].loc[reviews].array,
+        **opinions[["category", "aspect", "opinion_words", "sentiment", "true_sentiment"]],
+        "confidence": opinions[POSTERIORS].max(axis=1).round(3),
+        "sentence": opinions["sentence"],
+    }
+    table = pd.DataFrame(columns)
+    optional = ("group", "date", "rating", "opinion_words", "true_sentiment")
+    return table.drop(columns=[name for name in optional if table[name].isna().all()])
