@@ -12,7 +12,8 @@ def csv(table: pd.DataFrame) -> bytes:
     """UTF-8, six decimals, missing values empty, and a `'` before text that would be a formula."""
     columns = {place: _cells(table.iloc[:, place]).array for place in range(table.shape[1])}
     header = [_inert(str(name)) for name in table.columns]
-    text = pd.DataFrame(columns).to_csv(index=False, header=header, lineterminator="\n")
+    # With any other line end, Python 3.11 leaves a lone carriage return unquoted, to split its row.
+    text = pd.DataFrame(columns).to_csv(index=False, header=header, lineterminator="\r\n")
     return text.encode(errors="replace")
 
 

@@ -43,7 +43,7 @@ def _pieces(row: Any) -> list[tuple[str, str]]:
     }
     spans = {kind: span for kind, span in spans.items() if pd.notna(span[0])}
     # A review with no full stops is one sentence, however long.
-    anchor = next(iter(spans.values()), (0, 0))[0]
+    anchor = int(next(iter(spans.values()), (0, 0))[0])
     first = max(anchor - _CONTEXT, 0) if len(row.sentence) > 2 * _CONTEXT else 0
     last = min(first + 2 * _CONTEXT, len(row.sentence))
     cuts = {first, last, *(end for span in spans.values() for end in span if first < end < last)}

@@ -43,7 +43,7 @@ def _add(book: xlsxwriter.Workbook, sheet: Sheet) -> None:
     _write_text(page, 1, 0, note, book.add_format({"font_color": "#566070"}))
     heading = book.add_format({"bold": True, "font_color": "white", "bg_color": "#1d2530"})
     for place, (name, column) in enumerate(table.items()):
-        style = {"num_format": sheet.formats.get(name, "General")}
+        style: dict[str, Any] = {"num_format": sheet.formats.get(name, "General")}
         if sheet.prose:
             style |= {"text_wrap": True, "valign": "top"}
         # A cell with no format of its own takes its column's, which is much quicker to write.

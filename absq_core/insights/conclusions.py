@@ -54,7 +54,7 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     specific = solid[[not parts(name) <= subject for name in solid["category"]]]
     rows = list((solid if specific.empty else specific).itertuples())
     # Complaints times their share: a big category does not win on size, nor a small one on share.
-    first = max(rows, key=lambda row: row.n * row.negative**2)
+    first = max(rows, key=lambda row: (row.negative >= _WORTH_FIXING, row.n * row.negative**2))
     result = [_priority(first)]
     categories = [first.category, *(row.category for row in rows if row is not first)]
     if by and len(names) > 1:
@@ -66,7 +66,7 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     weakest = max(rows, key=lambda row: row.negative)
     if weakest.negative_low > first.negative and weakest.negative >= _WORTH_FIXING:
         result.append(_weakest(weakest))
-    blamed = {finding.category for finding in result if finding.kind in ("priority", "weakest")}
+    blamed = {one.category for one in result if one.tone == "bad" and one.kind != "group"}
     praised = [row for row in rows if row.positive > 0.5 and row.category not in blamed]
     if praised:
         result.append(_strength(max(praised, key=lambda row: row.positive_low)))
@@ -123,7 +123,7 @@ def _where(split: Split, names: list[str], by: str, categories: list[str]) -> It
         title = f"Look at: {names[part]}"
         yield Finding("group", "bad", title, text, category, sentiment, by, names[part])
         return
-    if (results[categories[0]] != TOO_FEW).any():
+    if set(results[categories[0]]) - {TOO_FEW} and WORSE not in results[categories[0]]:
         name = _lower(category_name(categories[0]))
         text = f"Compared by {by}, no group does worse on {name} than chance would explain."
         yield Finding("group", "neutral", "No group falls behind", text, categories[0], by=by)

@@ -1,0 +1,118 @@
+"""Whether comparisons find what is there, and only that: python benchmarks/decisions.py FILE.absq
+
+FILE.absq is a saved analysis of reviews with a grouping column, dates and ratings, such as:
+absq analyze zomato_restaurants.csv --out out --save zomato.absq
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import absq_core as absq
+from absq_core import Analysis, export, insights
+from absq_core.inference.records import POSTERIORS
+
+RUNS = 100
+GROUPS, OPINIONS, DROP = 10, 200, 0.2
+REAL = ["better", "worse"]
+
+
+def stars_correlation(analysis: Analysis, by: str, category: str) -> float:
+    """Over the file's first 20 groups."""
+    first = analysis.filter(groups={by: list(analysis.field(by).unique()[:20])})
+    net = insights.compare(first, by, [category]).groupby("group")["net"].first()
+    return net.corr(first.reviews["rating"].groupby(first.field(by)).mean())
+
+
+def flags_groups(analysis: Analysis, by: str, rng: np.random.Generator) -> bool:
+    fields = analysis.fields.assign(**{by: rng.permutation(analysis.field(by).to_numpy())})
+    # The verdicts do not depend on the quantifier, so the quickest will do.
+    table = insights.compare(replace(analysis, fields=fields), by, quantifiers=["PCC"])
+    return table["verdict"].isin(REAL).any()
+
+
+def flags_periods(analysis: Analysis, rng: np.random.Generator) -> bool:
+    reviews = analysis.reviews.assign(date=rng.permutation(analysis.reviews["date"].to_numpy()))
+    table = insights.trend(replace(analysis, reviews=reviews), quantifiers=["PCC"])
+    return table["verdict"].isin(REAL).any()
+
+
+def finds_drop(analysis: Analysis, category: str, rng: np.random.Generator) -> bool:
+    """Deal whole reviews at random into groups, with all their categories, and spoil group 0."""
+    records = analysis.records
+    own = records.iloc[analysis.rows(category)]
+    sizes = own["review"].value_counts().reindex(analysis.reviews.index, fill_value=0)
+    groups = sizes.sample(frac=1, random_state=rng).cumsum() // OPINIONS
+    dealt = replace(analysis, fields=groups.sort_index().astype(str).to_frame("group"))
+
+    # A posterior is the chance of each sentiment. So a true label is drawn from it, and a fifth
+    # of the group's opinions, all truly positive, get the posteriors of others that truly are not.
+    posteriors = own[POSTERIORS].to_numpy()
+    positive = rng.random(len(own)) < posteriors[:, 0]
+    inside = groups.loc[own["review"]].to_numpy() == 0
+    spoiled = rng.permutation(own.index[inside & positive])[: round(DROP * inside.sum())]
+    planted = records.copy()
+    planted.loc[spoiled, POSTERIORS] = rng.choice(posteriors[~positive], len(spoiled))
+
+    dealt = replace(dealt, records=planted).filter(groups={"group": list(map(str, range(GROUPS)))})
+    table = insights.compare(dealt, "group", [category], ["PCC"])
+    return (table.loc[table["group"] == "0", "verdict"] == "worse").any()
+
+
+def rate(trial: Callable[[np.random.Generator], bool]) -> str:
+    return f"{np.mean([trial(np.random.default_rng(seed)) for seed in range(RUNS)]):.0%}"
+
+
+def seconds(work: Callable[[Analysis], object], analysis: Analysis) -> str:
+    """The best of three, each as after a change of filter, with nothing computed yet."""
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        work(replace(analysis))
+        times.append(time.perf_counter() - start)
+    return f"{min(times):.2f} s"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    parser.add_argument("--category", default="FOOD#QUALITY")
+    options = parser.parse_args()
+    analysis, category = absq.load(options.file), options.category
+    by = analysis.source.columns.groups[0]
+    print(f"{len(analysis.reviews):,} reviews, {len(analysis.records):,} opinions, by {by}")
+
+    def show(what: str, figure: str, target: str) -> None:
+        print(f"{what:<52}{figure:>8}   {target}", flush=True)
+
+    correlation = stars_correlation(analysis, by, category)
+    show("Net sentiment against stars, first 20 groups", f"{correlation:.3f}", "at least 0.85")
+    trials = [
+        ("Runs that flag a group, labels shuffled", partial(flags_groups, analysis, by), "most 10"),
+        ("Runs that flag a period, dates shuffled", partial(flags_periods, analysis), "most 10"),
+        ("Planted 20-point drops found", partial(finds_drop, analysis, category), "least 80"),
+    ]
+    for what, trial, target in trials:
+        show(what, rate(trial), f"at {target}%")
+
+    pages: dict[str, Callable[[Analysis], object]] = {
+        "Findings": insights.findings,
+        "Compare, one category": lambda one: insights.compare(one, by, [category]),
+        "Trend, one category": lambda one: insights.trend(one, None, [category]),
+        "Evidence, one category": lambda one: insights.evidence(one, category),
+    }
+    for what, work in pages.items():
+        show(what, seconds(work, analysis), "under 1 s")
+    part = analysis.filter(groups={by: list(analysis.field(by).iloc[:3000].unique())})
+    with TemporaryDirectory() as folder:
+        taken = seconds(lambda one: export.write(one, folder), part)
+    show(f"Writing the output of {len(part.reviews):,} reviews", taken, "about 3 s")
+
+
+if __name__ == "__main__":
+    main()

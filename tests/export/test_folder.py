@@ -1,0 +1,52 @@
+import pandas as pd
+import pytest
+
+from absq_core import InputError
+from absq_core.export import write
+from absq_core.quantification.quantifiers import QUANTIFIERS
+
+ALWAYS = {"prevalence.csv", "opinions.csv", "report.html", "workbook.xlsx"}
+PREVALENCE = ["category", "quantifier", "sentiment", "estimate", "low", "high", "true", "n"]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_files_their_columns_and_no_stale_one(small, simulated, tmp_path):
+    write(small, tmp_path, group_by="BRANCH", period="month")
+    assert set(contents(tmp_path)) == ALWAYS | {"groups.csv", "trend.csv"}
+    for name, key in (("groups.csv", "group"), ("trend.csv", "period")):
+        table = pd.read_csv(tmp_path / name)
+        assert list(table.columns[:9]) == [key, *PREVALENCE]
+        assert tuple(table["quantifier"].unique()) == QUANTIFIERS
+        assert table["n"].sum() == 120 * 3 * len(QUANTIFIERS)
+
+    (tmp_path / "mine.txt").write_text("keep")
+    write(simulated(["positive", "negative", "neutral"]), tmp_path)
+    assert set(contents(tmp_path)) == ALWAYS | {"errors.csv", "mine.txt"}
+    assert len(pd.read_csv(tmp_path / "opinions.csv")) == 3
+
+
+def test_a_large_table_holds_the_quick_quantifiers(small, tmp_path, monkeypatch):
+    monkeypatch.setattr("absq_core.export.contents._MOST_CELLS_FOR_ALL_QUANTIFIERS", 5)
+    write(small, tmp_path, group_by="branch")
+    held = pd.read_csv(tmp_path / "groups.csv")["quantifier"].unique()
+    assert list(held) == ["CC", "ACC", "PCC", "PACC", "Recommended"]
+
+
+def test_no_opinions_give_headers_and_a_report_that_says_so(small, tmp_path):
+    write(small.filter(end="2000-01-01"), tmp_path, group_by="branch", trend=True)
+    for name in ("prevalence.csv", "opinions.csv", "groups.csv", "trend.csv"):
+        assert pd.read_csv(tmp_path / name).empty
+    assert b"No opinion was found" in contents(tmp_path)["report.html"]
+
+
+@pytest.mark.parametrize("options", [{"group_by": "nowhere"}, {"trend": True}])
+def test_a_failure_leaves_earlier_output_as_it_was(simulated, tmp_path, options):
+    earlier = {"prevalence.csv": b"old", "errors.csv": b"old"}
+    for name, content in earlier.items():
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError):
+        write(simulated(["positive"], labelled=False), tmp_path, **options)
+    assert contents(tmp_path) == earlier
