@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from absq_core.analysis import Analysis
 from absq_core.categories import category_name, entity
-from absq_core.charts.estimates import leading, select
+from absq_core.charts.estimates import MOST_CATEGORIES, leading, select
 from absq_core.charts.panels import Panels, diagonal, row_axis, share_axis
-from absq_core.charts.style import ACCENT, COLOURS, GREY, SYMBOLS, Spec, empty, figure, plain
+from absq_core.charts.style import ACCENT, COLOURS, FAINT, GREY, SYMBOLS, Spec, empty, figure, plain
 from absq_core.corpus import SENTIMENTS
 from absq_core.evaluation.measures import MEASURES
 from absq_core.evaluation.sampling import Evaluation
@@ -18,7 +19,7 @@ from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED, TRAIN
 
 _NO_SAMPLES = "None of these categories has the 10 labelled opinions that sampling needs."
 _MOST_POINTS = 12_000
-_MOST_CATEGORIES = 12
+_MOST_COLUMNS = 5
 _SHIFT_BINS = 6
 # Paul Tol's muted scheme, less its darkest and lightest; the symbols tell the lines apart too.
 _LINES = {
@@ -61,9 +62,10 @@ def predicted_vs_true(
     table = table.assign(name=table["category"].map(names))
 
     order = leading(table["quantifier"])
-    columns = 4 if len(order) > 6 or len(order) == 4 else 3
-    panels = Panels(len(order), columns=columns, height=200 if columns == 4 else 260)
-    x, y = (share_axis(name, margin=0.04, step=0.5) for name in ("True", "Predicted"))
+    columns = ceil(len(order) / ceil(len(order) / _MOST_COLUMNS))
+    panels = Panels(len(order), columns=columns, height=min(950 // columns, 380), gap=68)
+    frame = {"showgrid": True, "showline": True, "mirror": True, "linecolor": FAINT}
+    x, y = (share_axis(name, margin=0.04, step=0.5) | frame for name in ("True", "Predicted"))
     points = table.groupby(["quantifier", "sentiment"])
     traces, lines = [], []
     for name in order:
@@ -96,8 +98,8 @@ def errors(
     if evaluation.samples.empty:
         return empty(title, reading, _NO_SAMPLES)
     order = leading(evaluation.errors["quantifier"])
-    groups = list(evaluation.errors.groupby("category", sort=False))[:_MOST_CATEGORIES]
-    panels = Panels(3 * len(groups), columns=3, height=21 * len(order) + 6)
+    groups = list(evaluation.errors.groupby("category", sort=False))[:MOST_CATEGORIES]
+    panels = Panels(3 * len(groups), columns=3, height=22 * len(order) + 6, gap=68)
     traces = []
     for category, rows in groups:
         rows = rows.set_index("quantifier").reindex(order)
@@ -162,11 +164,12 @@ def _evaluation(
     if isinstance(source, Analysis) and source.can_evaluate:
         source = source.evaluate(
             protocol,
-            categories=source.categories[:_MOST_CATEGORIES] if categories is None else categories,
+            categories=source.categories[:MOST_CATEGORIES] if categories is None else categories,
             quantifiers=(*QUANTIFIERS, TRAINING_SHARES) if quantifiers is None else quantifiers,
         )
     elif isinstance(source, Analysis):
-        source, note = source.profile.stored_evaluation(protocol), note or stored_note(source)
+        note = note or stored_note(source)
+        source = source.profile.stored_evaluation(protocol)
     if categories is not None:
         # Stored results are by category even where the analysis is rolled up to entities.
         asked = {categories} if isinstance(categories, str) else set(categories)

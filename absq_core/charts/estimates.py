@@ -16,8 +16,9 @@ _TITLE = "Quantifiers side by side"
 _READING = "Each bar is one quantifier's split of a category's opinions; "
 _WITH_TRUTH = "the nearer its joins are to the dotted lines, the nearer it is to the labels."
 _WITHOUT_TRUTH = "there are no labels to show the truth, so trust most where the bars agree."
-_MOST_CATEGORIES = 12
+MOST_CATEGORIES = 12
 _TRUTH = "Truth"
+_LEAST_LABELLED = 0.08  # a narrower segment has no room for its figure
 
 
 def side_by_side(
@@ -28,7 +29,7 @@ def side_by_side(
 ) -> go.Figure:
     """Every quantifier's shares per category, from an analysis or its `prevalence` table."""
     if isinstance(source, Analysis):
-        chosen = source.categories[:_MOST_CATEGORIES] if categories is None else categories
+        chosen = source.categories[:MOST_CATEGORIES] if categories is None else categories
         source = source.estimate(QUANTIFIERS if quantifiers is None else quantifiers, chosen)
     table = select(source, categories, quantifiers).dropna(subset="estimate")
     has_truth = table["true"].notna().any()
@@ -39,9 +40,10 @@ def side_by_side(
     names = [_TRUTH] * int(has_truth) + leading(table["quantifier"])
     labels = [f"<b>{name}</b>" if name in (_TRUTH, RECOMMENDED) else name for name in names]
     groups = list(table.groupby("category", sort=False))
-    shown = groups[:_MOST_CATEGORIES]
-    panels = Panels(len(shown), columns=2, height=25 * len(names), gutter=0.06)
-    traces, lines = [], []
+    shown = groups[:MOST_CATEGORIES]
+    panels = Panels(len(shown), columns=2, height=25 * len(names), gap=68, gutter=0.06)
+    traces: list[Spec] = []
+    lines = []
     for category, rows in shown:
         axes = panels.add(_heading(category, rows), share_axis(), row_axis(labels))
         shares = rows.pivot(index="quantifier", columns="sentiment", values="estimate")
@@ -59,7 +61,6 @@ def side_by_side(
         note=f"The first {len(shown)} of {len(groups)} categories" * (len(groups) > len(shown)),
         barmode="stack",
         bargap=0.22,
-        uniformtext={"mode": "hide", "minsize": 11},
         shapes=lines,
         **panels.layout,
     )
@@ -99,7 +100,8 @@ def _bars(sentiment: str, shares: pd.Series, in_legend: bool) -> Spec:
         "x": shares.round(4).tolist(),
         "hovertext": shares.index.tolist(),
         "marker": {"color": COLOURS[sentiment], "line": {"width": 0}},
-        "texttemplate": "%{x:.0%}",
+        "text": [f"{share:.0%}" if share >= _LEAST_LABELLED else "" for share in shares],
+        "constraintext": "none",
         "textposition": "inside",
         "textangle": 0,
         "insidetextanchor": "middle",

@@ -55,7 +55,14 @@ def row_axis(labels: list[str]) -> Spec:
 
 
 def share_axis(title: str | None = None, *, margin: float = 0.0, step: float = 0.25) -> Spec:
-    return {"range": [-margin, 1 + margin], "tickformat": ".0%", "dtick": step, "title": title}
+    return {
+        "range": [-margin, 1 + margin],
+        "tickformat": ".0%",
+        "dtick": step,
+        "tickangle": 0,
+        "tickfont": {"size": 12},
+        "title": title,
+    }
 
 
 def diagonal(axes: Spec, colour: str) -> Spec:

@@ -17,6 +17,7 @@ from absq_core.corpus import SENTIMENTS
 MARKS = {"worse": "▼ worse", "better": "▲ better"}
 _MOST_ROWS = 24
 _ROW_HEIGHT = 34
+_REACH = 1.2  # past 100%, to leave room for the figures
 _BARS = "Negative opinions go left and positive ones right, with a line for the 95% interval; "
 _NOTHING = "There are no opinions to show."
 
@@ -89,12 +90,12 @@ def _diverging(
             "text": [f"{n:,}{' (few)' * scant}" for n, scant in zip(rows["n"], few, strict=True)],
             "customdata": [[name, ""] for name in rows.index],
             "textposition": "outside",
+            "constraintext": "none",
             "cliponaxis": False,
             "width": 0.3,
             "marker": {"color": "rgba(128,138,153,0.45)", "line": {"width": 0}},
             "hovertext": hovers,
             "hoverinfo": "text",
-            "unselected": {"marker": {"opacity": 1}},
         },
     ]
     heads = [
@@ -118,7 +119,7 @@ def _diverging(
         yaxis=row_axis(list(labels)),
         xaxis={
             "domain": [0, 0.7],
-            "range": [-1.17, 1.17],
+            "range": [-_REACH, _REACH],
             "tickvals": ticks,
             "ticktext": [f"{abs(tick):.0%}" for tick in ticks],
             "tickfont": {"color": GREY, "size": 12},
@@ -127,7 +128,7 @@ def _diverging(
             "zerolinecolor": GREY,
         },
         xaxis2={"domain": [0.7, 0.86], "range": [-0.5, 1.5], "visible": False},
-        xaxis3={"domain": [0.875, 1], "range": [0, 2 * rows["n"].max()], "visible": False},
+        xaxis3={"domain": [0.875, 1], "range": [0, 2.2 * rows["n"].max()], "visible": False},
         annotations=[
             {"text": text, "xref": axis, "x": x, "xanchor": anchor, "font": {"color": GREY}}
             | {"yref": "paper", "y": 1, "yanchor": "bottom"}
@@ -144,7 +145,7 @@ def _side(sentiment: str, sign: int, rows: pd.DataFrame, hovers: list[str]) -> l
     share, low, high = (rows[f"{sentiment}{end}"] for end in ("", "_low", "_high"))
     outward, inward = (high - share).tolist(), (share - low).tolist()
     few = rows["few_opinions"]
-    bars = {
+    bars: Spec = {
         "type": "bar",
         "orientation": "h",
         "name": sentiment.capitalize(),
@@ -176,7 +177,10 @@ def _side(sentiment: str, sign: int, rows: pd.DataFrame, hovers: list[str]) -> l
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    return [bars, values]
+    # Unseen, so that the whole row answers a pointer, however short its bar.
+    row = {name: bars[name] for name in ("type", "orientation", "customdata", "hovertext")}
+    row |= {"x": [sign * _REACH] * len(rows), "width": 1, "opacity": 0, "hoverinfo": "text"}
+    return [row, bars, values]
 
 
 def _column(axis: str, place: int, cells: list[str]) -> Spec:

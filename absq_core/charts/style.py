@@ -17,14 +17,13 @@ ACCENT = "#0f8b80"
 GREY = "#788190"
 FAINT = "rgba(128,138,153,0.2)"
 HEADING_HEIGHT = 92
-FOOT_HEIGHT = 48
+_FOOT_HEIGHT = 36
 
 _AXIS = {
     "gridcolor": FAINT,
     "zeroline": False,
     "automargin": True,
     "fixedrange": True,
-    "title": {"font": {"size": 13}, "standoff": 8},
 }
 # Importing Streamlit swaps Plotly's default template for placeholders that export as black.
 _TEMPLATE = {
@@ -62,8 +61,8 @@ def figure(
     title: str, reading: str, traces: Sequence[Spec], *, height: int, note: str = "", **layout: Any
 ) -> go.Figure:
     """`height` is that of the plotting area, and `reading` says how to read the chart."""
-    total = HEADING_HEIGHT + height + FOOT_HEIGHT
-    heading = {
+    total = HEADING_HEIGHT + height + _FOOT_HEIGHT
+    heading: Spec = {
         "text": f"<b>{plain(title, 80)}</b>",
         "font": {"size": 17},
         "subtitle": {"text": plain(note, 130), "font": {"size": 13, "color": GREY}},
@@ -85,15 +84,20 @@ def figure(
     }
     defaults = {
         "template": _TEMPLATE,
-        "meta": {"title": title, "reading": reading},
+        "meta": {"title": title, "note": note.strip(), "reading": reading},
         "title": heading,
         "legend": legend,
         "font": {"size": 13},
         "height": total,
-        "margin": {"l": 8, "r": 12, "t": HEADING_HEIGHT, "b": FOOT_HEIGHT},
+        "margin": {"l": 8, "r": 12, "t": HEADING_HEIGHT, "b": _FOOT_HEIGHT},
         "plot_bgcolor": "rgba(0,0,0,0)",
         "dragmode": False,
     }
+    for name, axis in layout.items():
+        if name.startswith(("xaxis", "yaxis")):
+            # On the axis itself, because Streamlit's theme overwrites the template's sizes.
+            heading = {"text": axis.get("title"), "font": {"size": 13}, "standoff": 8}
+            layout[name] = {"tickfont": {"size": 13}} | axis | {"title": heading}
     return go.Figure(list(traces), defaults | layout)
 
 

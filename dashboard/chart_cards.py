@@ -1,0 +1,99 @@
+"""A chart or a table in a card, with the buttons that save it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+import workspace
+from absq_core import charts, export
+from absq_core.charts.style import HEADING_HEIGHT, to_html
+from page_text import literal
+
+# Room for a legend and the panels' own headings, once the card has taken over the title.
+_HEAD_ROOM = {True: 46, False: 22}
+
+Click = Callable[[str, str], None]  # called with the row and the sentiment that were clicked
+
+
+def chart_card(
+    name: str, chart: go.Figure, table: Callable[[], pd.DataFrame], on_click: Click | None = None
+) -> None:
+    """`name` is for keys and file names, and `table` gives the figures for the CSV."""
+    title, note = chart.layout.meta["title"], chart.layout.meta["note"]
+    card = st.card(literal(title), caption=literal(note) or None, key=f"chart-{name}")
+    if not chart.data:
+        card.caption(chart.layout.annotations[0].text)
+        return
+    with card.header_extras.container(horizontal=True, width="content", key=f"saves-{name}"):
+        # assets/save_image.js answers these two.
+        st.button(
+            "PNG", key=f"png-{name}", type="tertiary", icon=":material/download:", size="small"
+        )
+        st.button("SVG", key=f"svg-{name}", type="tertiary", size="small")
+        download("HTML", name, "html", partial(to_html, chart), type="tertiary", size="small")
+        download("CSV", name, "csv", lambda: export.csv(table()), type="tertiary", size="small")
+    with card:
+        plot(chart, name, on_click)
+        invitation = " Click on the chart to read the sentences." if on_click else ""
+        st.caption(charts.how_to_read(chart) + invitation)
+
+
+def table_card(title: str, name: str, table: Callable[[], pd.DataFrame], note: str = "") -> Any:
+    """A card for the caller to show a table in."""
+    card = st.card(title, caption=note or None, key=f"panel-{name}", height="content")
+    with card.header_extras.container(width="content", key=f"saves-{name}"):
+        look = {"type": "tertiary", "size": "small", "icon": ":material/download:"}
+        download("CSV", name, "csv", lambda: export.csv(table()), **look)
+    return card
+
+
+def download(
+    label: str, name: str, suffix: str, make: Callable[[], bytes | str], **look: Any
+) -> None:
+    """`make` is called only on a click, on a thread that has no session state."""
+    file = _file_name(name, suffix)
+    st.download_button(label, make, file, key=f"{suffix}-{name}", on_click="ignore", **look)
+
+
+def plot(chart: go.Figure, name: str, on_click: Click | None = None) -> None:
+    """Draws the chart without its heading, which is put back when it is saved as an image."""
+    figure = chart.to_dict()
+    layout = figure["layout"]
+    whole = {part: layout[part] for part in ("title", "margin", "height", "template")}
+    has_legend = any(trace.get("showlegend") for trace in figure["data"])
+    layout["meta"] = {
+        "saved": {
+            "file": _file_name(name, "png").removesuffix(".png"),
+            "layout": whole | {"paper_bgcolor": "white"},
+        }
+    }
+    layout["margin"] = layout["margin"] | {"t": _HEAD_ROOM[has_legend]}
+    layout["height"] += _HEAD_ROOM[has_legend] - HEADING_HEIGHT
+    layout["paper_bgcolor"] = "rgba(0,0,0,0)"
+    del layout["title"]
+    options: dict[str, Any] = {
+        "config": {"displayModeBar": False},
+        "alt": charts.how_to_read(chart),
+    }
+    if on_click is None:
+        st.plotly_chart(figure, key=f"plot-{name}", **options)
+        return
+    # A new key after each click, or the browser would show the old selection on the way back.
+    key = f"plot-link-{name}-{st.session_state.get('clicks', 0)}"
+    clicked = partial(_clicked, key, on_click)
+    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", **options)
+
+
+def _clicked(key: str, on_click: Click) -> None:
+    st.session_state["clicks"] = st.session_state.get("clicks", 0) + 1
+    for point in st.session_state[key].selection.points[:1]:
+        if "customdata" in point:
+            on_click(*point["customdata"])
+
+
+def _file_name(name: str, suffix: str) -> str:
+    return export.file_name(workspace.current().analysis.source.name, name, suffix=suffix)

@@ -1,0 +1,82 @@
+"""The choice of a model and of its extractor."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import streamlit as st
+
+from absq_core import bundle
+from absq_core.errors import ModelError
+from absq_core.extraction.systems import DEFAULT
+from absq_core.profile import Profile
+from page_text import counted
+
+_EXTRACTORS = {
+    DEFAULT: "Default",
+    "double-propagation": "Double-Propagation",
+    "jet": "JET",
+    "tas-bert": "TAS-BERT",
+    "extract-classify": "Extract-Classify",
+}
+
+
+def profile_of(name: str) -> Profile:
+    folder = bundle.find_model(name)
+    return _profile(folder, (folder / bundle.MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=16)
+def _profile(folder: Path, changed: int) -> Profile:
+    return bundle.load_profile(folder)
+
+
+def likeliest(texts: Sequence[str]) -> str:
+    """The model whose words the texts use most; the default where they are too few to tell."""
+    scores = {bundle.DEFAULT_MODEL: 0.0}
+    for name, profile in _sound_profiles().items():
+        scores[name] = profile.familiarity(texts) or 0.0
+    return max(scores, key=scores.__getitem__)
+
+
+def installed_as(profile: Profile) -> str | None:
+    """The name under which an analysis's own model is here, if it is."""
+    names = [name for name, own in _sound_profiles().items() if own.name == profile.name]
+    return profile.name if profile.name in names else next(iter(names), None)
+
+
+def _sound_profiles() -> dict[str, Profile]:
+    profiles = {}
+    for name in bundle.list_models():
+        with suppress(ModelError):  # reported when that model is chosen
+            profiles[name] = profile_of(name)
+    return profiles
+
+
+def choose_model(default: str | None, key: str) -> str:
+    names = list(bundle.list_models()) or [bundle.DEFAULT_MODEL]
+    first = default if default in names else bundle.DEFAULT_MODEL
+    return st.selectbox(
+        "Model",
+        names,
+        index=names.index(first) if first in names else 0,
+        format_func=lambda name: name[:1].upper() + name[1:],
+        key=key,
+        width=240,
+    )
+
+
+def extractor_name(name: str) -> str:
+    return _EXTRACTORS.get(name, name)
+
+
+def warn_if_slow(extractors: Iterable[str], reviews: int) -> None:
+    if "tas-bert" in extractors:
+        st.warning(
+            "TAS-BERT is very slow: it reads each sentence again for every category and "
+            f"sentiment. Try it on a few reviews first; this run has {counted(reviews, 'review')}.",
+            icon=":material/hourglass_top:",
+        )
+    elif set(extractors) != {DEFAULT}:
+        st.caption("Any extractor but the default makes the run slower. You can cancel it.")

@@ -1,0 +1,128 @@
+"""What was understood of an uploaded file, and the controls that correct it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from absq_core.corpus import Corpus
+from absq_core.errors import AbsqError
+from absq_core.readers import AmbiguousTextColumn, read
+from page_text import counted, day, listed, literal
+from upload_box import Upload
+
+_FIRST_ROWS = 5
+_ORDERS = {True: "Day first (31/12)", False: "Month first (12/31)"}
+
+
+def show(upload: Upload) -> Corpus | None:
+    """The corpus, unless the file cannot be read as it stands."""
+    if upload.attempted != upload.corrections:
+        with st.spinner("Reading the file"):
+            _read(upload)
+    corpus, error = upload.corpus, upload.error
+    summary = _summary(corpus) if corpus and not error else None
+    with st.card(literal(upload.name), caption=summary, key="panel-preview", height="content"):
+        if isinstance(error, AmbiguousTextColumn):
+            names = listed([f"“{name}”" for name in error.candidates])
+            question = f"Which column holds the review? {names} could. Choose one, or several."
+            st.info(literal(question), icon=":material/help:")
+        elif error:
+            st.error(literal(str(error)), icon=":material/error:")
+        if upload.columns:
+            _corrections(upload)
+        if error or corpus is None:
+            return None
+        if corpus.columns.day_first is not None:
+            _date_order(upload, corpus.columns.day_first)
+        _first_rows(corpus)
+        for warning in corpus.warnings:
+            st.warning(literal(warning), icon=":material/warning:")
+    return corpus
+
+
+def _read(upload: Upload) -> None:
+    corrections = dict(upload.corrections)
+    try:
+        corpus = read(upload.data, name=upload.name, **corrections)
+    except AbsqError as error:
+        upload.error = error
+        if isinstance(error, AmbiguousTextColumn):
+            upload.columns = error.columns
+    else:
+        upload.corpus, upload.error, upload.model = corpus, None, None
+        if (found := corpus.columns).text:
+            names = (*found.text, found.id, found.date, found.rating, *corpus.fields.columns)
+            upload.columns = tuple(dict.fromkeys(filter(None, (*upload.columns, *names))))
+    upload.attempted = corrections
+
+
+def _summary(corpus: Corpus) -> str:
+    facts = [f"{counted(len(corpus.reviews), 'review')} read"]
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in corpus.skipped.items())
+    skipped = sum(corpus.skipped.values())
+    facts.append(f"{counted(skipped, 'row')} skipped ({reasons})" if skipped else "none skipped")
+    if opinions := sum(1 for _ in corpus.opinions()):
+        facts.append(f"{counted(opinions, 'opinion')} given")
+    if corpus.dates is not None and corpus.dates.notna().any():
+        facts.append(f"{day(corpus.dates.min())} to {day(corpus.dates.max())}")
+    return literal(" · ".join(facts))
+
+
+def _corrections(upload: Upload) -> None:
+    found = upload.corpus.columns if upload.corpus else None
+    text, *others = st.columns([2, 1, 1, 1])
+    text.multiselect(
+        "Review text",
+        upload.columns,
+        placeholder="Choose a column",
+        select_all=False,
+        **_correction(upload, "text_columns", list(found.text) if found else []),
+    )
+    for place, role in zip(others, ("date", "rating", "id"), strict=True) if found else ():
+        place.selectbox(
+            role.capitalize(),
+            ["", *upload.columns],
+            format_func=lambda name: name or "None",
+            **_correction(upload, f"{role}_column", getattr(found, role) or ""),
+        )
+
+
+def _date_order(upload: Upload, day_first: bool) -> None:
+    st.radio(
+        "These dates could be read either way round",
+        list(_ORDERS),
+        format_func=_ORDERS.__getitem__,
+        horizontal=True,
+        **_correction(upload, "day_first", day_first),
+    )
+
+
+def _correction(upload: Upload, argument: str, found: Any) -> dict[str, Any]:
+    key = f"{argument}-{upload.id}"
+    st.session_state[key] = upload.corrections.get(argument, found)
+    return {"key": key, "on_change": partial(_correct, upload, argument, key)}
+
+
+def _correct(upload: Upload, argument: str, key: str) -> None:
+    upload.corrections[argument] = st.session_state[key]
+
+
+def _first_rows(corpus: Corpus) -> None:
+    reviews = corpus.reviews[:_FIRST_ROWS]
+    columns: dict[str, Sequence[Any]] = {
+        "Id": [review.id for review in reviews],
+        "Review": [review.text[:500] for review in reviews],
+    }
+    if corpus.dates is not None:
+        columns["Date"] = [
+            day(when) if pd.notna(when) else "" for when in corpus.dates[:_FIRST_ROWS]
+        ]
+    if corpus.ratings is not None:
+        columns["Rating"] = corpus.ratings[:_FIRST_ROWS].tolist()
+    for name in corpus.columns.groups[:2]:
+        columns.setdefault(name, corpus.fields[name][:_FIRST_ROWS].tolist())
+    wide = {"Review": st.column_config.TextColumn(width="large")}
+    st.dataframe(pd.DataFrame(columns), hide_index=True, column_config=wide, placeholder="")

@@ -1,0 +1,46 @@
+"""The figures of each group or period, as a table whose rows lead to the sentences."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+from streamlit.column_config import NumberColumn, TextColumn
+
+from absq_core.charts.rankings import MARKS, by_sentiment
+from absq_core.corpus import SENTIMENTS
+from chart_cards import Click, table_card
+
+_VERDICTS = MARKS | {"unclear": "no clear difference", "too few": "too few reviews to tell"}
+
+
+def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Click) -> None:
+    """`table` is one category of `insights.compare` or `insights.trend`, with rows by `key`."""
+    if table.empty:
+        return
+    rows = by_sentiment(table, table["category"].iloc[0], key).iloc[::-1]
+    shown = (100 * rows[[*SENTIMENTS, "net"]]).assign(
+        verdict=rows["verdict"].map(_VERDICTS), n=rows["n"], reviews=rows["reviews"]
+    )
+    columns = {
+        key: TextColumn(label),
+        **{name: NumberColumn(name.capitalize(), format="%.0f%%") for name in SENTIMENTS},
+        "net": NumberColumn("Net", format="%+.0f"),
+        "verdict": TextColumn(against),
+        "n": NumberColumn("Opinions", format="localized"),
+        "reviews": NumberColumn("Reviews", format="localized"),
+    }
+    with table_card("All the figures", f"{key}-table", lambda: table, "Click a row to read it"):
+        st.dataframe(
+            shown.reset_index(),
+            hide_index=True,
+            column_config=columns,
+            placeholder="",
+            key=f"{key}-rows",
+            on_select=partial(_clicked, f"{key}-rows", rows.index, on_click),
+            selection_mode="single-cell",
+        )
+
+
+def _clicked(key: str, names: pd.Index, on_click: Click) -> None:
+    for row, column in st.session_state[key].selection.cells[:1]:
+        on_click(names[row], column if column in SENTIMENTS else "")

@@ -1,0 +1,107 @@
+"""Something to send, and something to come back to."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import workspace
+from absq_core import export, insights, saved
+from chart_cards import download
+from filter_bar import header
+from workspace import kept
+
+
+def offer(place: Any, name: str, title: str, icon: str, description: str) -> Any:
+    card = place.card(title, icon=f":material/{icon}:", key=f"panel-{name}")
+    card.caption(description)
+    return card.container(height="stretch", vertical_alignment="bottom")
+
+
+def as_csv(table: Callable[[], pd.DataFrame]) -> bytes:
+    return export.csv(table())
+
+
+view = header("Export")
+analysis, found = view.analysis, view.analysis.source.columns
+whole = workspace.current().analysis.at_level(analysis.level)
+if filters := view.filters.in_words():
+    # Whoever is sent the file cannot see the filters on this page.
+    notices = (*analysis.source.warnings, f"Only these reviews are included: {'; '.join(filters)}.")
+    analysis = replace(analysis, source=replace(analysis.source, warnings=notices))
+
+by = period = None
+columns = [name for name in (*found.groups, found.rating) if name]
+dated = analysis.reviews["date"].notna().any()
+if columns or dated:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if columns:
+            by = st.selectbox("Compare by", columns, width=260, **kept("by", columns[0], columns))
+        if dated:
+            period = st.segmented_control(
+                "Trend by",
+                insights.PERIODS,
+                format_func=str.capitalize,
+                required=True,
+                size="medium",
+                **kept("period", insights.default_period(analysis)),
+            )
+
+first, second, third = st.columns(3)
+with offer(
+    first,
+    "report",
+    "Report",
+    "description",
+    "The findings and every chart in one HTML page, to send or print. It opens offline.",
+):
+    download(
+        "Download the report",
+        "report",
+        "html",
+        lambda: export.report(analysis, by, period),
+        type="primary",
+        width="stretch",
+    )
+with offer(
+    second,
+    "workbook",
+    "Workbook",
+    "table",
+    "An Excel file with the findings, the shares by category, group and period, and each opinion.",
+):
+    download(
+        "Download the workbook",
+        "workbook",
+        "xlsx",
+        lambda: export.workbook(analysis, by, period),
+        width="stretch",
+    )
+with offer(
+    third,
+    "saved",
+    "Saved analysis",
+    "save",
+    "All the reviews and their opinions, unfiltered. Upload it to carry on without the wait.",
+):
+    download(
+        "Save the analysis", "analysis", "absq", lambda: saved.to_bytes(whole), width="stretch"
+    )
+
+tables = {"prevalence": ("Shares, by every quantifier", lambda: analysis.prevalence)}
+tables["opinions"] = ("Opinions", lambda: analysis.opinions)
+if by:
+    tables["groups"] = ("Shares by group", partial(insights.compare, analysis, by))
+if period:
+    tables["trend"] = ("Shares by period", lambda: insights.trend(analysis, period))
+if analysis.has_truth:
+    tables["errors"] = ("Errors", lambda: analysis.errors)
+caption = "For your own tools. Each chart also has its own PNG, SVG, HTML and CSV buttons."
+card = st.card("Tables as CSV", caption=caption, key="panel-tables", height="content")
+with card.container(horizontal=True):
+    for name, (label, table) in tables.items():
+        download(label, name, "csv", partial(as_csv, table), icon=":material/download:")
+st.caption("A large analysis can take a minute to export. The download starts when it is ready.")

@@ -1,0 +1,48 @@
+"""Whether a category is getting better or worse."""
+
+from functools import partial
+
+import streamlit as st
+
+import verdict_table
+from absq_core import charts, insights
+from absq_core.analysis import Analysis
+from chart_cards import chart_card
+from drill_down import Scope, to_evidence
+from filter_bar import category_picker, header
+from page_text import counted, day
+from workspace import kept
+
+view = header("Trend")
+analysis = view.analysis
+if analysis.reviews["date"].isna().all():
+    st.info(
+        "These reviews have no dates, so there is no trend. If the file has a date column, "
+        "upload it again and choose that column before analysing.",
+        icon=":material/event_busy:",
+    )
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    category = category_picker(analysis)
+    period = st.segmented_control(
+        "By",
+        insights.PERIODS,
+        format_func=str.capitalize,
+        required=True,
+        size="medium",
+        **kept("period", insights.default_period(analysis)),
+    )
+table = view.memo(("trend", period, category), lambda: insights.trend(analysis, period, [category]))
+
+
+def read(name: str, sentiment: str) -> None:
+    start, end = table.loc[table["period"] == name, ["start", "end"]].iloc[0]
+    scope = Scope(f"{day(start)} to {day(end)}", partial(Analysis.filter, start=start, end=end))
+    to_evidence(category, sentiment, scope)
+
+
+chart_card("trend", charts.trend(table, category=category), lambda: table, on_click=read)
+if undated := insights.undated_reviews(analysis):
+    st.caption(f"Left out for having no usable date: {counted(undated, 'review')}.")
+verdict_table.show(table, "period", period.capitalize(), "Against the periods before", read)

@@ -1,0 +1,86 @@
+"""From a file to an analysis: the preview, the choice of a model, and the run."""
+
+from functools import partial
+
+import streamlit as st
+
+import model_picker
+import run_status
+import upload_box
+import upload_preview
+import workspace
+from absq_core.corpus import Corpus
+from absq_core.extraction.systems import DEFAULT
+from absq_core.model import load_model
+from background_run import analyse
+from model_loading import warm
+from page_text import literal
+from upload_box import Upload
+
+
+def choose_and_start(upload: Upload, corpus: Corpus) -> None:
+    texts = [review.text for review in corpus.reviews]
+    upload.model = upload.model or model_picker.likeliest(texts)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        model = model_picker.choose_model(upload.model, f"model-{upload.id}-{upload.model}")
+        extractors, extractor = load_model(model).extractors, DEFAULT
+        ignore_labels = corpus.has_opinions and st.toggle(
+            "Ignore the file's labels",
+            help="Find the opinions from the text alone, and keep the labels only as the truth.",
+        )
+        if len(extractors) > 1 and (ignore_labels or not corpus.has_opinions):
+            extractor = st.selectbox(
+                "Extractor", extractors, format_func=model_picker.extractor_name, width=200
+            )
+        st.space("stretch")
+        st.button("Discard", on_click=st.session_state.pop, args=("upload", None))
+        job = partial(
+            analyse, corpus=corpus, model=model, extractor=extractor, ignore_labels=ignore_labels
+        )
+        st.button(
+            "Analyse",
+            type="primary",
+            width=160,
+            on_click=lambda: run_status.start(
+                f"Analysing {upload.name}",
+                lambda run: {upload.role: job(run)},
+                ends_on=upload_box.SHOWN_ON[upload.role],
+            ),
+        )
+    if warning := model_picker.profile_of(model).subject_warning(texts):
+        st.warning(literal(warning), icon=":material/warning:")
+    model_picker.warn_if_slow([extractor], len(texts))
+    warm(model)
+
+
+def show_formats() -> None:
+    notes = {
+        "Exports, as they come": "CSV, Excel, JSON or plain text from Google Maps, TripAdvisor, "
+        "Booking, Amazon or a survey. One column of English reviews is enough; a date, a rating "
+        "and a branch or product add trends and comparisons.",
+        "Labelled data": "SemEval XML, ACOS TSV, MEMD JSON, or a table with text, target, category "
+        "and polarity. The labels become the truth that the quantifiers are measured against.",
+        "A saved analysis": "An .absq file, saved here or on the command line, opens at once "
+        "without running the model again.",
+    }
+    for number, (column, title) in enumerate(zip(st.columns(3), notes, strict=True)):
+        column.card(title, key=f"panel-format-{number}").caption(notes[title])
+
+
+upload = st.session_state.get("upload")
+if run := workspace.current().run:
+    st.caption("You can look at other pages, or refresh this one: the analysis carries on.")
+    run_status.show_provisional(run)
+elif upload is None:
+    st.title("New file", anchor=False)
+    with st.container(key="big-box"):
+        upload_box.show("Drop a file of reviews here, or a saved analysis")
+    show_formats()
+else:
+    st.title("Check what was read", anchor=False)
+    corpus = upload_preview.show(upload)
+    if corpus is None:
+        upload_box.show("Or upload another file", upload.role)
+    else:
+        choose_and_start(upload, corpus)
