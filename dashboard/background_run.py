@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,10 +12,18 @@ from absq_core import insights, pipeline
 from absq_core.analysis import Analysis
 from absq_core.corpus import Corpus, Passage, Review
 from absq_core.errors import AbsqError
+from absq_core.insights.ranking import ranked
 from model_loading import ready_model
 
-FIRST_LOOK = 150  # reviews
+# Reviews in each provisional answer: one within seconds, then a steadier one to wait with.
+_FIRST_LOOKS = (60, 300)
+_LEAST_GAIN = 8  # a look is worth taking only if the file is this many times larger
 _SECONDS_BEFORE_FORECAST = 2
+
+
+class Provisional(NamedTuple):
+    reviews: int
+    ranking: pd.DataFrame
 
 
 class _CancelledError(Exception):
@@ -30,7 +38,7 @@ class Run:
         self.ends_on = ends_on  # the page that shows the result
         self.phase = ""
         self.step = ("Starting", 0, 1)
-        self.provisional: pd.DataFrame | None = None
+        self.provisional: Provisional | None = None
         self.result: dict[str, Any] | None = None
         self.error: str | None = None
         self.cancelled = False
@@ -84,11 +92,14 @@ def analyse(run: Run, corpus: Corpus, model: str, extractor: str, ignore_labels:
             progress=run.report,
         )
 
-    if len(corpus.reviews) > 3 * FIRST_LOOK:
-        run.phase = "First look"
-        first = of(pipeline.random_part(corpus, FIRST_LOOK))
-        run.provisional = insights.overview(first.at_level(first.readable_level))
-        run.phase = ""
+    for size in _FIRST_LOOKS:
+        if len(corpus.reviews) >= _LEAST_GAIN * size:
+            run.phase = f"A look at {size} reviews"
+            part = of(pipeline.random_part(corpus, size))
+            # As a group, whose intervals allow for its being a random part of the file.
+            shares = insights.compare_analyses({"part": part.at_level(part.readable_level)})
+            run.provisional = Provisional(size, ranked(shares))
+    run.phase = ""
     return of(corpus)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 import workspace
 from absq_core import charts
-from background_run import FIRST_LOOK, Run
+from background_run import Provisional, Run
 from chart_cards import plot
 from page_text import counted, literal
 
@@ -42,14 +42,16 @@ def show() -> None:
     if error := st.session_state.pop("run_error", None):
         st.error(literal(error), icon=":material/error:")
     if run := workspace.current().run:
-        _poll(run)
+        _poll(run, run.provisional)
 
 
 def show_provisional(run: Run) -> None:
     if run.provisional is not None:
-        caption = f"From {FIRST_LOOK} reviews taken at random. These figures will change."
+        caption = (
+            f"From {run.provisional.reviews} reviews taken at random. These figures will change."
+        )
         with st.card("Provisional shares", caption=caption, key="panel-provisional"):
-            chart = charts.overview(run.provisional)
+            chart = charts.overview(run.provisional.ranking)
             plot(chart, "provisional")
             st.caption(charts.how_to_read(chart))
 
@@ -65,11 +67,8 @@ def time_left(seconds: float | None) -> str:
 
 
 @st.fragment(run_every=0.7)
-def _poll(run: Run) -> None:
-    provisional = (id(run), run.provisional is not None)
-    changed = st.session_state.get("provisional_seen", provisional) != provisional
-    st.session_state["provisional_seen"] = provisional
-    if run.finished or (changed and workspace.page() == "upload"):
+def _poll(run: Run, shown: Provisional | None) -> None:
+    if run.finished or (run.provisional is not shown and workspace.page() == "upload"):
         st.rerun()
     stage, done, total = run.step
     share = min(done / max(total, 1), 1)

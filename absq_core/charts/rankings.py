@@ -99,8 +99,8 @@ def _diverging(
         },
     ]
     heads = [
-        ("← Negative ", "x", 0, "right"),
-        (" Positive →", "x", 0, "left"),
+        ("← Negative&nbsp;", "x", 0, "right"),
+        ("&nbsp;Positive →", "x", 0, "left"),
         ("Neutral", "x2", 0, "center"),
         ("Net", "x2", 1, "center"),
         ("Opinions", "x3", 0, "left"),
@@ -115,7 +115,6 @@ def _diverging(
         note=note,
         showlegend=False,
         barmode="overlay",
-        barcornerradius=3,
         yaxis=row_axis(list(labels)),
         xaxis={
             "domain": [0, 0.7],

@@ -16,7 +16,7 @@ SYMBOLS = {"positive": "triangle-up", "neutral": "circle", "negative": "triangle
 ACCENT = "#0f8b80"
 GREY = "#788190"
 FAINT = "rgba(128,138,153,0.2)"
-HEADING_HEIGHT = 92
+HEADING_HEIGHT = 96
 _FOOT_HEIGHT = 36
 
 _AXIS = {
@@ -28,7 +28,7 @@ _AXIS = {
 # Importing Streamlit swaps Plotly's default template for placeholders that export as black.
 _TEMPLATE = {
     "layout": {
-        "font": {"family": '"Source Sans", Helvetica, Arial, sans-serif', "color": "#1d2530"},
+        "font": {"family": "Helvetica, Arial, sans-serif", "color": "#1d2530"},
         "paper_bgcolor": "white",
         "xaxis": _AXIS,
         "yaxis": _AXIS,
@@ -67,9 +67,9 @@ def figure(
         "font": {"size": 17},
         "subtitle": {"text": plain(note, 130), "font": {"size": 13, "color": GREY}},
         "x": 0,
-        "y": 1 - 22 / total,
+        "y": 1 - 26 / total,
         "yanchor": "bottom",
-        "pad": {"l": 4},
+        "pad": {"l": 12},
     }
     legend = {
         "orientation": "h",
@@ -89,7 +89,7 @@ def figure(
         "legend": legend,
         "font": {"size": 13},
         "height": total,
-        "margin": {"l": 8, "r": 12, "t": HEADING_HEIGHT, "b": _FOOT_HEIGHT},
+        "margin": {"l": 12, "r": 16, "t": HEADING_HEIGHT, "b": _FOOT_HEIGHT},
         "plot_bgcolor": "rgba(0,0,0,0)",
         "dragmode": False,
     }

@@ -1,0 +1,60 @@
+import threading
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from dashboard_user import User
+
+from absq_core import pipeline, saved
+from absq_core.model import Model
+
+
+@pytest.fixture(scope="session")
+def chain(simulated):
+    """Three branches, of which South has poor service."""
+    branches = np.tile(["North", "South", "West"], 100)
+    service = np.arange(300) % 2 == 0
+    poor = service & (branches == "South") | (np.arange(300) % 10 == 1)
+    return simulated(
+        np.where(poor, "negative", "positive"),
+        np.where(service, "SERVICE#GENERAL", "FOOD#QUALITY"),
+        fields={"branch": branches},
+        dates=pd.date_range("2024-01-01", periods=300),
+        ratings=np.where(poor, 1, 5),
+        labelled=False,
+    )
+
+
+@pytest.fixture
+def user():
+    return User()
+
+
+@pytest.fixture
+def analyst(user, chain):
+    """A user who has opened a saved analysis."""
+    return user.upload("chain.absq", saved.to_bytes(chain))
+
+
+@pytest.fixture(autouse=True)
+def network(monkeypatch, simulated):
+    """Stands in for the encoder. A run of more than 60 reviews waits for `go` to be set."""
+    network = SimpleNamespace(calls=[], go=threading.Event(), error=None)
+    network.go.set()
+
+    def analyze(corpus, *, progress=lambda *_: None, **options):
+        count = len(corpus.reviews)
+        network.calls.append(SimpleNamespace(corpus=corpus, **options))
+        while count > 60 and not network.go.wait(0.01):
+            progress("Reading sentences", 1, 4)
+        if network.error:
+            raise network.error
+        analysis = simulated(["positive"] * count, labelled=False)
+        return replace(analysis, source=replace(analysis.source, name=corpus.name))
+
+    monkeypatch.setattr(pipeline, "analyze", analyze)
+    monkeypatch.setattr(Model, "predictor", lambda *_: None)
+    yield network
+    network.go.set()

@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+from dashboard_user import User
+
+from absq_core import saved
+from absq_core.errors import ModelError
+
+CASES = Path(__file__).parents[1] / "cases"
+SENTENCES = ("The soup was hot and very good.", "We waited far too long for the bill.")
+
+
+def reviews(count):
+    rows = (f"{SENTENCES[row % 2]},0{row % 9 + 1}/03/2024" for row in range(count))
+    return "\n".join(["review,date", *rows]).encode()
+
+
+def test_the_preview_comes_before_the_model_runs(user, network):
+    user.upload("awkward.csv", (CASES / "awkward_reviews.csv").read_bytes())
+    assert "17 reviews read · 1 row skipped (1 no text)" in user.text
+    assert not network.calls
+    user.click("Analyse").wait_for("<b>awkward.csv</b> · 17 reviews")
+    assert len(network.calls) == 1
+
+
+def test_corrections_reach_the_model(user, network):
+    user.upload("dates.csv", reviews(5))
+    label = "These dates could be read either way round"
+    day_first = not user.widget(label).value
+    user.set(label, day_first).click("Analyse").wait_for("<b>dates.csv</b>")
+    assert network.calls[0].corpus.columns.day_first is day_first
+
+
+def test_a_column_can_be_said_not_to_be_the_date(user, network):
+    user.upload("dates.csv", reviews(5)).set("Date", "").click("Analyse").wait_for("<b>dates.csv")
+    assert network.calls[0].corpus.dates is None
+
+
+def test_an_ambiguous_text_column_is_asked_about(user, network):
+    user.upload("two.csv", "\n".join(["alpha,beta", *[",".join(SENTENCES)] * 4]).encode())
+    assert "Which column holds the review?" in user.text
+    user.set("Review text", ["beta"]).click("Analyse").wait_for("<b>two.csv</b>")
+    assert network.calls[0].corpus.reviews[0].text == SENTENCES[1]
+
+
+def test_labels_can_be_ignored(user, network):
+    user.upload("labelled.csv", (CASES / "labelled_opinions.csv").read_bytes())
+    user.set("Ignore the file's labels", True).click("Analyse").wait_for("<b>labelled.csv</b>")
+    assert network.calls[0].ignore_labels
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty.csv", b" "),
+        ("paper.pdf", b"%PDF-1.4"),
+        ("cut.xml", b"<Reviews><Re"),
+        ("a.absq", b"x"),
+    ],
+)
+def test_a_bad_file_gets_one_message_and_the_box_again(user, name, content):
+    [error] = user.upload(name, content).app.error
+    assert name in error.value
+    assert user.app.file_uploader
+
+
+def test_a_long_run_shows_provisional_shares_and_outlives_a_refresh(user, network):
+    network.go.clear()
+    user.upload("big.csv", reviews(500)).click("Analyse").wait_for("From 60 reviews")
+    assert user.charts
+    refreshed = User(user.token).visit("evidence")
+    assert refreshed.app.get("progress")
+    network.go.set()
+    refreshed.wait_for("<b>big.csv</b> · 500 reviews")
+
+
+def test_cancelling_stops_the_run_and_keeps_the_earlier_analysis(analyst, network):
+    network.go.clear()
+    analyst.upload("big.csv", reviews(100)).click("Analyse")
+    run = analyst.app.session_state["work"].run
+    analyst.click("Cancel")
+    run._thread.join(60)
+    assert not run._thread.is_alive()
+    assert run.result is None
+    assert "300 reviews" in analyst.visit("overview").text
+
+
+def test_a_failed_run_is_one_message_and_can_be_tried_again(user, network):
+    network.error = ModelError("The backbone could not be downloaded.")
+    user.upload("few.csv", reviews(5)).click("Analyse")
+    if not user.app.error:
+        user.wait_for("The backbone could not be downloaded.")
+    network.error = None
+    user.click("Analyse").wait_for("<b>few.csv</b>")
+
+
+def test_a_saved_analysis_opens_without_the_model(user, chain, network):
+    assert "300 reviews" in user.upload("renamed.zip", saved.to_bytes(chain)).text
+    assert not network.calls

@@ -1,0 +1,82 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from absq_core import saved
+from absq_core.model import Model
+
+
+def test_filters_hold_on_every_page(analyst):
+    analyst.set("branch", ["South"]).set("From", date(2024, 1, 31))
+    for page in ("evidence", "compare", "trend", "quantifiers", "export", "overview"):
+        assert "90 of 300 reviews" in analyst.visit(page).text
+    assert "</b> · 300 reviews" in analyst.click("Clear all").text
+
+
+def test_filters_that_leave_nothing_say_so(analyst):
+    analyst.set("From", date(2024, 6, 1)).set("Until", date(2024, 2, 1))
+    assert "No review passes these filters" in analyst.text
+    assert analyst.click("Clear the filters").charts
+
+
+def test_a_finding_leads_to_the_sentences_of_its_group(analyst):
+    assert "Look at: South" in analyst.text
+    analyst.app.button(key="read-1").click()
+    analyst.run()
+    assert analyst.widget("Category").value == "SERVICE#GENERAL"
+    assert analyst.widget("Sentiment").value == "negative"
+    assert "South · " in analyst.text
+    assert "North · " not in analyst.text
+    analyst.click("Only branch: South").set("Sentiment", "all")
+    assert "North · " in analyst.text
+
+
+def test_searching_narrows_the_sentences(analyst):
+    analyst.visit("evidence").set("Sentiment", "all").set("Search the sentences", "AWFUL")
+    assert '<mark class="opinion">awful</mark>' in analyst.text
+    assert '<mark class="opinion">great</mark>' not in analyst.text
+
+
+def test_the_worse_group_is_called_worse(analyst):
+    table = analyst.visit("compare").app.dataframe[0].value
+    assert table.iloc[0][["group", "verdict"]].tolist() == ["South", "▼ worse"]
+
+
+def test_two_files_are_compared_under_their_names(analyst, simulated):
+    other = simulated(["negative"] * 60, "SERVICE#GENERAL")
+    other = replace(other, source=replace(other.source, name="rival.csv"))
+    analyst.visit("compare").set("Compare", "Two files").upload("b.absq", saved.to_bytes(other))
+    assert analyst.app.dataframe[0].value["group"].tolist() == ["rival.csv", "simulated.csv"]
+
+
+def test_two_extractors_read_the_same_reviews_after_a_warning(user, network, monkeypatch):
+    monkeypatch.setattr(Model, "extractors", ["default", "jet", "tas-bert"])
+    user.visit("compare").set("Compare", "Two extractors")
+    assert not user.app.warning
+    assert "very slow" in user.set("Second", "tas-bert").app.warning[0].value
+    user.set("Reviews", 30).set("Level", "entity").click("Run both").wait_for("95% interval")
+    first, second = network.calls
+    assert (first.extractor, second.extractor) == ("default", "tas-bert")
+    assert first.corpus.reviews == second.corpus.reviews
+    assert len(first.corpus.reviews) == 30
+    assert set(user.app.dataframe[0].value["group"]) == {"Default", "TAS-BERT"}
+
+
+@pytest.mark.parametrize("tab", ["Predicted against true", "Errors", "Shift and classifier"])
+def test_the_sample_never_shows_accuracy_of_its_own(user, tab):
+    user.visit("quantifiers")
+    assert '"Truth"' not in user.charts[0]
+    assert "stored test results" in user.open_tab(tab).text
+    assert all("Stored test results" in chart for chart in user.charts)
+
+
+def test_a_labelled_file_shows_its_own_truth_and_where_a_net_stands_in(user, simulated):
+    analysis = simulated(["positive", "negative"] * 8, "FOOD#PRICES")
+    user.upload("labelled.absq", saved.to_bytes(analysis)).visit("quantifiers")
+    assert '"Truth"' in user.charts[0]
+    assert "EntQuaNet stands in for AspEntQuaNet" in user.text
+    user.set("Quantifiers", ["CC"]).open_tab("Errors")
+    assert "stored test results" not in user.text
+    assert "Training shares" in user.charts[0]
+    assert "PACC" not in user.charts[0]
