@@ -30,7 +30,7 @@ RESULTS = ("natural", "shifted", "confusion", "reliability")
 def list_models() -> dict[str, Path]:
     """The shipped models, then those in the folder that ABSQ_MODELS names."""
     models: dict[str, Path] = {}
-    for folder in filter(None, (shipped("pretrained"), os.environ.get(MODELS_VARIABLE))):
+    for folder in filter(None, (str(shipped("pretrained")), os.environ.get(MODELS_VARIABLE))):
         for manifest in sorted(Path(folder).expanduser().glob(f"*/{MANIFEST}")):
             models[manifest.parent.name] = manifest.parent
     return models

@@ -132,7 +132,7 @@ class Encoder(nn.Module):
         """The states of all the windows' tokens, end to end."""
         lengths = torch.tensor([len(window) for window in windows], device=self.hardware.device)
         present = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
-        mask = present[:, None, None, :]
+        mask = torch.where(present, 0.0, -1e4).to(self.hardware.dtype)[:, None, None, :]
         hidden = self._frozen_part(windows, mask)
         adapted = self.backbone.encoder.layer[self.spec.frozen_layers :]
         return _through(adapted, hidden, mask)[present]

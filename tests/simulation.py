@@ -1,4 +1,4 @@
-"""Analyses with known truth and no network: a made-up classifier that is right about 90% of the time."""
+"""Analyses with known truth and no network: a made-up classifier, right nine times in ten."""
 
 from dataclasses import replace
 from functools import cache

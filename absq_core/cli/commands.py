@@ -178,6 +178,8 @@ def _analyze(options: Namespace) -> "absq.Analysis":
     if (options.date_column or options.period) and corpus.dates is None:
         raise InputError(f"{corpus.name} has no dates for a trend. Name them with --date-column.")
     model = _model(options)
+    if options.extractor != "default":
+        model.check_extractor(options.extractor)
     skipped = "".join(f"; skipped {count:,} ({why})" for why, count in corpus.skipped.items())
     tell([f"Read {len(corpus.reviews):,} reviews from {corpus.name}{skipped}."])
     with progress_bars() as progress:

@@ -138,7 +138,9 @@ class OnePassExtractor(nn.Module):
         place = {pair: index for index, pair in enumerate(pairs)}
         quads = [quad for own in gold for quad in own]
         rows = [
-            place[row, quad.aspect, quad.phrase] for row, own in enumerate(gold) for quad in own
+            place[_Pair(row, quad.aspect, quad.phrase)]
+            for row, own in enumerate(gold)
+            for quad in own
         ]
         valid = torch.zeros_like(judged.valid)
         valid[rows] = 1

@@ -24,7 +24,8 @@ class Plan:
 
 def plan(corpus: Corpus, *, extract: bool) -> Plan:
     jobs: dict[Job, int] = {}
-    reviews, columns, numbers = [], [], []
+    reviews, columns = [], []
+    numbers: list[int] = []
     labels = {}
     for position, review in enumerate(corpus.reviews):
         for passage in review.passages:

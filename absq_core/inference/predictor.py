@@ -28,7 +28,7 @@ class Predictor:
 
     @torch.inference_mode()
     def candidates(self, sentences: Sequence[Pieces]) -> list[Candidates]:
-        found = {}
+        found: dict[int, Candidates] = {}
         for batch, states in self._encode(sentences):
             found.update(zip(batch, self.network.extractor(states), strict=True))
         return [found[position] for position in range(len(sentences))]

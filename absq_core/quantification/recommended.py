@@ -13,14 +13,19 @@ from absq_core.classification.calibration import softmax
 from absq_core.quantification.reference import Reference, Sample, Shares
 
 # The prior: the category is as usual; or praise and blame have any ratio; or anything goes.
-PRIOR_WEIGHTS = (0.6, 0.2, 0.2)
-USUAL_CONCENTRATION = 25.0
-# How far a file's calibration may stray from the held-out one, beyond what resampling shows.
-BIAS_SPREAD = 0.3
+PRIOR_WEIGHTS = (0.7, 0.1, 0.2)
+USUAL_CONCENTRATION = 50.0
 # The mean share of a sentiment's opinions that, in a given file, read wholly like another's.
 DISGUISED = (0.01, 0.08, 0.02)
+# Calibration softens all posteriors to pay for a few confident errors. Those are the disguised
+# opinions, so the softening is partly undone.
+SHARPENING = 1.3
 # However many opinions there are, they count for at most this many against the prior.
-EVIDENCE_CAP = 400
+EVIDENCE_CAP = 100
+# Shapes of gamma distributions: most files have hardly any disguised opinions and a few have many;
+# and the weights with which each world resamples the held-out opinions.
+_DISGUISE_SHAPE = 0.1
+_RESAMPLING_SHAPE = 3.0
 
 _GRID_SIZE = 700
 _DRAWS = 1000
@@ -79,22 +84,28 @@ def _bin(posteriors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _likelihoods(log_posteriors: np.ndarray, reference: Reference) -> np.ndarray:
-    scales, biases, disguises = _worlds(reference)
-    ratios = softmax(scales * log_posteriors + biases) / reference.expected_shares
-    return ratios @ disguises
+    scales, biases, rates = _worlds(reference)
+    return softmax(scales * log_posteriors + biases) @ rates
 
 
 @lru_cache(maxsize=512)
 def _worlds(reference: Reference) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Ways in which the classifier may behave on this file, all in keeping with the held-out."""
+    """Ways in which the classifier may behave on this file, all in keeping with the held-out.
+
+    Each is a calibration, and a matrix that turns its posteriors into likelihoods.
+    """
     rng = np.random.default_rng(0)
     fits = reference.held_out.recalibrations
-    strays = rng.normal(0, BIAS_SPREAD, (len(fits), 3))
-    biases = fits[:, 1:] + strays - strays.mean(axis=0)
+    scales, biases = fits[:, :1, None] * SHARPENING, fits[:, None, 1:]
+    posteriors = softmax(scales * np.log(reference.held_out.posteriors) + biases)
+    weights = reference.prior_weights * rng.gamma(_RESAMPLING_SHAPE, size=posteriors.shape[:2])
+    priors = weights[:, None] @ posteriors
     # [world, i, j]: the share of sentiment j that reads like i.
-    disguises = rng.gamma(0.5, DISGUISED, (len(fits), 3, 3)).clip(0, 0.45) * (1 - np.eye(3))
+    spreads = np.array(DISGUISED) / 2 / _DISGUISE_SHAPE
+    disguises = rng.gamma(_DISGUISE_SHAPE, spreads, (len(fits), 3, 3)).clip(0, 0.45)
+    disguises *= 1 - np.eye(3)
     disguises += np.eye(3) * (1 - disguises.sum(axis=1, keepdims=True))
-    return fits[:, :1, None], biases[:, None], disguises
+    return scales, biases, disguises * priors.sum(axis=2, keepdims=True) / priors.transpose(0, 2, 1)
 
 
 @lru_cache(maxsize=512)

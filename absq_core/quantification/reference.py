@@ -12,6 +12,8 @@ Shares = np.ndarray  # positive, neutral, negative
 # A category has few held-out opinions of its rarer sentiments. So those of all categories are
 # added to its own, weighing as much as this many opinions of each sentiment.
 _BORROWED = 30
+# Likewise for its mean posterior, which all its opinions inform.
+_BORROWED_FOR_PRIOR = 10
 
 
 class Sample(NamedTuple):
@@ -63,9 +65,12 @@ class Reference:
     @cached_property
     def expected_shares(self) -> Shares:
         """The prior inside the posteriors: the classifier sees the category, so it has its own."""
-        posteriors = self.held_out.posteriors
-        total = posteriors[self.own].sum(axis=0) + _BORROWED * posteriors.mean(axis=0)
-        return total / total.sum()
+        return self.prior_weights @ self.held_out.posteriors
+
+    @cached_property
+    def prior_weights(self) -> np.ndarray:
+        weights = self.own + _BORROWED_FOR_PRIOR / len(self.own)
+        return weights / weights.sum()
 
     def _rates(self, predictions: np.ndarray) -> np.ndarray:
         # A sentiment that was never held out is taken to be predicted without error.

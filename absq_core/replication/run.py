@@ -52,7 +52,7 @@ def replicate(
     progress: Progress,
 ) -> tuple[pd.DataFrame, list[float]]:
     """Mean errors by seed, protocol, category and quantifier; and each seed's accuracy."""
-    examples = [_explicit_examples(corpus, recipe) for corpus in (train, test)]
+    examples = _explicit_examples(train, recipe), _explicit_examples(test, recipe)
     tables, accuracies = [], []
     for seed in range(seeds):
         seeded = replace(recipe, seed=seed)

@@ -20,7 +20,9 @@ from absq_core.quantification.reference import HeldOut
 from absq_core.training.examples import Example
 
 _RECALIBRATIONS = 24
-_FALSE_ALARMS = 0.2  # the share of opinion-free sentences that may be given an opinion
+# The shares of opinionated sentences given no opinion, and of opinion-free ones given one.
+_MOST_MISSES = 0.07
+_MOST_FALSE_ALARMS = 0.2
 
 
 @dataclass(frozen=True)
@@ -96,11 +98,14 @@ def choose_thresholds(candidates: Sequence[Candidates], examples: Sequence[Examp
     free = [found.opinionated for found, quads in pairs if quads == ()]
     opinionated = [(found, quads) for found, quads in pairs if quads]
 
-    def merit(thresholds: Thresholds) -> tuple[float, float]:
-        alarms = np.mean([chance >= thresholds.sentence for chance in free]) if free else 0
+    def merit(thresholds: Thresholds) -> tuple[float, float, float]:
         chosen = [select(found, thresholds) for found, _ in opinionated]
+        misses = chosen.count([]) / max(len(chosen), 1)
+        alarms = sum(chance >= thresholds.sentence for chance in free) / max(len(free), 1)
         f1 = quadruple_scores(chosen, [quads for _, quads in opinionated])["f1"][0]
-        return -max(alarms - _FALSE_ALARMS, 0), f1
+        return -max(misses - _MOST_MISSES, 0), -max(alarms - _MOST_FALSE_ALARMS, 0), f1
 
-    grid = product((0.5, 0.6, 0.7, 0.8, 0.9, 0.95), (0.2, 0.25, 0.3, 0.35, 0.4, 0.5))
+    grid = product(
+        (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99), (0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
+    )
     return max((Thresholds(*values) for values in grid), key=merit)

@@ -19,6 +19,8 @@ from absq_core.training.examples import Example, Split
 from absq_core.training.loop import fit
 from absq_core.training.recipe import Recipe, Schedule
 
+_AUXILIARY_WHILE_AVERAGING = 0.3
+
 
 def train_network(
     encoder: Encoder, split: Split, recipe: Recipe, work: Path, progress: Progress
@@ -83,5 +85,6 @@ def _epochs(examples: list[Example], schedule: Schedule, seed: int) -> list[list
     auxiliary = [example for example in examples if example.auxiliary]
     count = min(schedule.epochs, max(schedule.most_sentences // len(main), 2))
     shares = [max(1 - epoch / schedule.auxiliary_epochs, 0) for epoch in range(count)]
+    shares += [_AUXILIARY_WHILE_AVERAGING] * schedule.averaged_epochs
     rng = random.Random(seed)
     return [main + rng.sample(auxiliary, int(share * len(auxiliary))) for share in shares]

@@ -17,6 +17,7 @@ from absq_core.training.recipe import Schedule
 Item = TypeVar("Item")
 
 _WARM_UP = 0.06
+_AVERAGING_RATE = 0.5
 # LoRA's up-projection starts at zero and learns better at a higher rate (LoRA+, Hayou et al.).
 _UP_PROJECTION_BOOST = 2
 
@@ -40,7 +41,10 @@ def make_trainable(encoder: Encoder) -> Encoder:
     for module in encoder.modules():
         if hasattr(module, "cast_input_dtype_enabled"):  # autocast would only cast it back
             module.cast_input_dtype_enabled = False  # type: ignore[assignment]
-    for layer in encoder.backbone.encoder.layer:  # dropout here rules out the fused kernel
+    # On sentences this short, the fused kernel's backward pass is the slower, and drawing
+    # a dropout mask for every attention weight costs more than it gives.
+    encoder.backbone.set_attn_implementation("eager")
+    for layer in encoder.backbone.encoder.layer:
         layer.attention.self.dropout.p = 0.0
     return encoder
 
@@ -75,21 +79,34 @@ def fit(
     ]
     finished = _restore(checkpoint, weights, optimiser) if checkpoint.exists() else 0
     step, steps = sum(map(len, plan[:finished])), sum(map(len, plan))
+    decaying = sum(map(len, plan[: len(plan) - schedule.averaged_epochs]))
     module.train()
     for epoch in range(finished, len(plan)):
         torch.manual_seed(seed * 1000 + epoch)
         for batch in plan[epoch]:
             step += 1
-            scale = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps))
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
-                group["lr"] = rate * min(scale, 1)
+                group["lr"] = rate * _rate_scale(step, decaying)
             optimiser.zero_grad()
             loss(batch).backward()
             nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimiser.step()
+            if step > decaying:
+                for weight, state in optimiser.state.items():
+                    state.setdefault("mean", weight.data.clone())
+                    state["mean"].lerp_(weight.data, 1 / (step - decaying))
             progress("Training the network", step, steps)
         _save(checkpoint, weights, optimiser, epoch + 1)
+    for weight, state in optimiser.state.items():
+        weight.data.copy_(state.get("mean", weight.data))
     module.eval()
+
+
+def _rate_scale(step: int, decaying: int) -> float:
+    """Up, then down to nothing; then level, while the weights are averaged (Izmailov et al.)."""
+    if step > decaying:
+        return _AVERAGING_RATE
+    return min(step / (_WARM_UP * decaying), (decaying - step + 1) / ((1 - _WARM_UP) * decaying), 1)
 
 
 def _rate(name: str, schedule: Schedule) -> float:

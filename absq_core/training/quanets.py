@@ -87,7 +87,7 @@ def _fit(
     for _ in range(steps):
         size = 1 + int(LONGEST_SAMPLE * rng.random() ** 2)  # small samples as often as large
         chosen = rng.choice(len(pools), _BATCH_SIZE, p=chances / chances.sum())
-        drawn = [_draw(net, *pools[index], size, rng) for index in chosen]
+        drawn = [_draw(net, pools[index], size, rng) for index in chosen]
         sequences, summaries, truths = (
             torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*drawn, strict=True)
         )
@@ -99,16 +99,17 @@ def _fit(
 
 
 def _draw(
-    net: QuaNet, reference: Reference, pool: Sample, size: int, rng: np.random.Generator
+    net: QuaNet, pool: _Pool, size: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A sample's sequence, statistics and true shares."""
+    reference, opinions = pool
     # Mostly any shares at all; sometimes few neutrals, or near the usual, as real files have.
     kinds = (np.ones(3), np.ones(3), np.array([1, 0.2, 1]), 10 * reference.training_shares + 0.1)
     chances = (rng.dirichlet(kinds[rng.integers(len(kinds))]) + 1e-9) @ reference.weights
     cumulative = chances.cumsum()
     rows = np.searchsorted(cumulative, rng.random(size) * cumulative[-1])
-    rows = rows[order(pool.posteriors[rows], net.ordering)]
-    posteriors, embeddings = pool.take(rows)
+    rows = rows[order(opinions.posteriors[rows], net.ordering)]
+    posteriors, embeddings = opinions.take(rows)
     # An offset for the whole sample too, since another file's embeddings are not centred alike.
     noise = rng.normal(size=embeddings.shape) + 0.5 * rng.normal(size=embeddings.shape[1])
     sample = Sample(posteriors, embeddings + _EMBEDDING_NOISE * noise)

@@ -1,9 +1,9 @@
 """A recipe: every choice that goes into training a model, kept as a TOML file."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -33,6 +33,7 @@ class Schedule:
     adapter_rate: float = 6e-4
     head_rate: float = 8e-4
     auxiliary_epochs: int = 6  # over these, the auxiliary share falls from all to none
+    averaged_epochs: int = 0  # further epochs, whose weights are averaged into the final ones
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,18 @@ def load_recipe(name: str) -> Recipe:
             f'There is no recipe "{name}". Use one of {", ".join(sorted(ours))}, or a TOML file.'
         )
     try:
-        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Recipe)
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        recipe = msgspec.convert(given, Recipe)
+        _check_names(given, asdict(recipe))
     except ValueError as error:
         raise InputError(f"The recipe {path.name} cannot be used: {error}.") from error
+    return recipe
+
+
+def _check_names(given: dict[str, Any], known: dict[str, Any]) -> None:
+    """A misspelt setting would otherwise be ignored, and hours spent on the default."""
+    for name, value in given.items():
+        if name not in known:
+            raise ValueError(f'"{name}" is not one of the settings {", ".join(known)}')
+        if isinstance(value, dict):
+            _check_names(value, known[name])

@@ -103,7 +103,7 @@ def _check_size(split: Split) -> None:
     if _opinions(everything) < _FEWEST_OPINIONS:
         raise InputError(
             f"There is too little data: {_opinions(everything)} labelled opinions in distinct "
-            f"sentences. Training needs at least {_FEWEST_OPINIONS}, and a useful model about 1,000."
+            f"sentences. Training needs {_FEWEST_OPINIONS}, and a useful model about 1,000."
         )
     main = [example for example in split.train if not example.auxiliary]
     if min(_opinions(main), _opinions(split.held_out)) < _FEWEST_HELD_OUT:

@@ -1,0 +1,132 @@
+"""The speed and memory of absq analyze.
+
+Run: python -m benchmarks.speed semeval|zomato|baseline|scaling|precision|profile
+"""
+
+import cProfile
+import pstats
+import random
+import sys
+import time
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+import absq_core as absq
+from absq_core.evaluation.protocols import PAPER_SIZES
+from absq_core.specs import EncoderSpec
+from absq_core.text.sentences import split_sentences
+from benchmarks.measure import Cost, analyze_cost
+from benchmarks.settings import DATA, SEMEVAL_TEST, ZOMATO
+
+# The baseline is too slow to sit through, so it is timed on every so-many of its batches.
+BASELINE_STRIDE = 8
+
+
+def zomato_texts(count: int) -> list[str]:
+    return [review.text for review in absq.read(ZOMATO).reviews[:count]]
+
+
+def sentences_of(texts: Sequence[str]) -> list[str]:
+    return [span.of(text) for text in texts for span in split_sentences(text)]
+
+
+def words_in(texts: Sequence[str]) -> int:
+    return sum(len(text.split()) for text in texts)
+
+
+def cost_of(texts: Sequence[str]) -> Cost:
+    with TemporaryDirectory() as scratch:
+        pd.DataFrame({"review": texts}).to_csv(Path(scratch, "reviews.csv"), index=False)
+        return analyze_cost(Path(scratch, "reviews.csv"))
+
+
+def semeval() -> None:
+    print(f"SemEval-2016 test file: {analyze_cost(SEMEVAL_TEST)}")
+
+
+def zomato() -> None:
+    print(f"All of Zomato: {analyze_cost(ZOMATO, *sys.argv[2:])}")
+
+
+@torch.inference_mode()
+def baseline() -> None:
+    """Against what a user would write: the bare encoder, fp32, batches of 32 in file order."""
+    texts, spec = zomato_texts(3000), EncoderSpec()
+    cost = cost_of(texts)
+    sentences = sentences_of(texts)
+    batches = [sentences[i : i + 32] for i in range(0, len(sentences), 32 * BASELINE_STRIDE)]
+    tokenizer = AutoTokenizer.from_pretrained(spec.backbone, revision=spec.revision)
+    encoder = AutoModel.from_pretrained(spec.backbone, revision=spec.revision)
+    start = time.perf_counter()
+    for batch in batches:
+        encoder(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
+    theirs = sum(map(words_in, batches)) / (time.perf_counter() - start)
+    ours = words_in(texts) / cost.seconds
+    print(f"3,000 reviews: {cost}; {ours:.0f} words/s against {theirs:.0f}: {ours / theirs:.1f}×")
+
+
+def scaling() -> None:
+    """Distinct reviews of one short sentence each, so that none is saved by being a repeat."""
+    short = [text for text in sentences_of(zomato_texts(10_000)) if 3 <= len(text.split()) <= 7]
+    rng = random.Random(0)
+    texts = [f"Table {number}: {rng.choice(short)}" for number in range(100_000)]
+    small, large = cost_of(texts[:10_000]), cost_of(texts)
+    print(f"10,000: {small}; 100,000: {large}; {large.seconds / small.seconds:.1f} times as long")
+
+
+def precision() -> None:
+    semeval, acos = absq.read(SEMEVAL_TEST), absq.read(DATA / "acos" / "rest16_quad_test.tsv")
+    shares = []
+    for name in ("fp32", "auto"):
+        model = absq.load_model(precision=name)
+        given, found = (
+            absq.analyze(semeval, model=model, ignore_labels=raw) for raw in (False, True)
+        )
+        accuracy = (given.opinions["sentiment"] == given.opinions["true_sentiment"]).mean()
+        f1 = absq.score(acos, model=model).table["f1"][0]
+        print(f"{model.hardware.precision}: accuracy {accuracy:.4f}, F1 {f1:.4f}")
+        tables = [analysis.estimate(categories=PAPER_SIZES) for analysis in (given, found)]
+        shares.append(
+            pd.concat(tables, keys=["given", "extracted"]).set_index("quantifier", append=True)
+        )
+    moved = (shares[0]["estimate"] - shares[1]["estimate"]).abs().groupby(level=[0, 2]).max()
+    print("Largest move of a main category's share", moved.unstack(0).round(4), sep="\n")
+
+
+def profile() -> None:
+    """Where a run's time goes, and how near the encoder comes to a bare matrix product."""
+    model = absq.load_model()
+    left, right = (torch.randn(rows, 768, dtype=model.hardware.dtype) for rows in (2048, 3072))
+    laps = []
+    for _ in range(30):
+        start = time.perf_counter()
+        torch.nn.functional.linear(left, right)
+        laps.append(time.perf_counter() - start)
+    print(f"Matrix product: {2 * 2048 * 768 * 3072 / min(laps) / 1e9:.0f} GFLOPS")
+
+    texts = pd.DataFrame({"review": zomato_texts(500)})
+    corpus = absq.read(texts.to_csv(index=False).encode(), name="reviews.csv")
+    rows: list[int] = []
+    layers = model.predictor().network.encoder.backbone.encoder.layer
+    layers[0].register_forward_pre_hook(lambda _, inputs: rows.append(inputs[0].shape[:2].numel()))
+    with cProfile.Profile() as profiler:
+        absq.analyze(corpus, model=model)
+    stats = pstats.Stats(profiler).sort_stats("tottime").get_stats_profile()
+    operations = 2 * sum(rows) * sum(weight.numel() for weight in layers.parameters())
+    print(f"Whole run: {stats.total_tt:.1f} s, {operations / stats.total_tt / 1e9:.0f} GFLOPS")
+    for name, function in islice(stats.func_profiles.items(), 8):
+        print(f"{function.tottime / stats.total_tt:5.1%} {name}")
+
+
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    run.__name__: run for run in (semeval, zomato, baseline, scaling, precision, profile)
+}
+
+if __name__ == "__main__":
+    BENCHMARKS[sys.argv[1]]()

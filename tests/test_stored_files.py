@@ -1,0 +1,90 @@
+"""Model folders and saved analyses: they reopen whole, or say why not."""
+
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import absq_core as absq
+from absq_core import bundle, saved
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture(scope="module")
+def analysis(simulated):
+    return simulated(
+        ["positive", "negative", "neutral"] * 4,
+        fields={"Branch": ["007", "=1+1", ""] * 4},
+        dates=["2026-01-01", None] * 6,
+    ).at_level("entity")
+
+
+def test_a_saved_analysis_reopens_the_same(analysis, tmp_path):
+    absq.save(analysis, tmp_path / "a.absq")
+    reopened = absq.load(tmp_path / "a.absq")
+    assert (reopened.source, reopened.level) == (analysis.source, "entity")
+    for table in ("reviews", "fields", "opinions", "prevalence", "errors"):
+        pd.testing.assert_frame_equal(getattr(reopened, table), getattr(analysis, table))
+
+
+def test_an_analysis_saved_in_format_1_still_opens():
+    """The fixture is never to be remade: it stands for what users have on their disks."""
+    analysis = absq.load(FIXTURES / "format-1.absq")
+    assert analysis.reviews["review_id"].tolist() == ["1", "2"]
+    assert analysis.field("Branch").tolist() == ["Harbour", "Old Town"]
+    assert analysis.reviews["date"].dt.day.tolist() == [1, 13]
+    assert analysis.opinions[["aspect", "opinion", "sentiment"]].to_numpy().tolist() == [
+        ["oysters", "fresh", "positive"],
+        ["Service", "slow", "negative"],
+    ]
+    assert analysis.prevalence["estimate"].sum() == pytest.approx(2 * 10)
+    assert not analysis.profile.stored_evaluation("shifted").errors.empty
+
+
+def test_a_newer_file_asks_for_an_upgrade():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("analysis.json", json.dumps({"format_version": 99}))
+    with pytest.raises(absq.InputError, match=r"x\.absq was saved by a newer absq"):
+        absq.load(buffer.getvalue(), name="x.absq")
+
+
+@settings(max_examples=40)
+@given(place=st.floats(0, 1, exclude_max=True), cut=st.booleans())
+def test_damage_is_reported_unless_it_changed_nothing(analysis, place, cut):
+    whole = saved.to_bytes(analysis)
+    index = int(place * len(whole))
+    damaged = whole[:index] + (b"" if cut else bytes([whole[index] ^ 255]) + whole[index + 1 :])
+    try:
+        outcome = absq.load(damaged).opinions.equals(analysis.opinions)
+    except absq.InputError as error:
+        outcome = "damaged" in str(error)
+    assert outcome
+
+
+def test_models_are_found_by_name_in_the_operators_folder(tiny_model, monkeypatch):
+    with pytest.raises(absq.ModelError, match=r"Use one of .*restaurants"):
+        absq.load_model("tiny")
+    monkeypatch.setenv("ABSQ_MODELS", str(tiny_model.parent))
+    assert absq.load_model("tiny").folder == tiny_model
+
+
+@pytest.mark.parametrize("file", [bundle.MANIFEST, bundle.QUANTIFIERS, bundle.NETWORK])
+def test_a_damaged_model_says_so(tiny_model, tmp_path, cases, file):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    (folder / file).write_bytes((folder / file).read_bytes()[:100])
+    with pytest.raises(absq.ModelError, match="damaged"):
+        absq.analyze(absq.read(cases / "labelled_opinions.csv"), model=folder)
+
+
+def test_a_newer_model_asks_for_an_upgrade(tmp_path):
+    (tmp_path / bundle.MANIFEST).write_text('{"format_version": 99}')
+    with pytest.raises(absq.ModelError, match="newer absq"):
+        absq.load_model(tmp_path)
