@@ -22,7 +22,6 @@ _FOCUS_CATEGORIES = 2  # compared, and followed over time
 _SIDE_BY_SIDE_CATEGORIES = 12
 _SAMPLED_CATEGORIES = 4
 _PANELS_PER_PAGE = 6
-_SAMPLES = 25
 
 
 @dataclass(frozen=True)
@@ -75,11 +74,13 @@ def _evidence(contents: Contents) -> list[dict[str, Any]]:
         if finding.category and finding.sentiment and finding.kind != "change"
     ] or [(name, side, None) for name in contents.focus[:2] for side in ("negative", "positive")]
     blocks = []
+    used: set[str] = set()
     for category, sentiment, group in topics:
         analysis = contents.analysis
         if contents.by and group is not None:
             analysis = only_group(analysis, contents.by, group)
-        if quoted := quotes(analysis, category, sentiment, contents.by):
+        if quoted := quotes(analysis, category, sentiment, contents.by, used=used):
+            used.update(quote.sentence for quote in quoted)
             named = drivers(analysis, category, sentiment, top=6).dropna(subset="aspect")
             blocks.append(
                 {"category": category, "sentiment": sentiment, "group": group, "quotes": quoted}
@@ -136,7 +137,7 @@ def _accuracy(analysis: Analysis) -> dict[str, Any]:
     evaluation, note, remark = None, "", ""
     if analysis.can_evaluate:
         categories = analysis.categories[:_SAMPLED_CATEGORIES]
-        evaluation = analysis.evaluate(samples=_SAMPLES, categories=categories)
+        evaluation = analysis.evaluate(categories=categories)
     if evaluation is None or evaluation.samples.empty:
         evaluation, note = analysis.profile.stored_evaluation("natural"), stored_note(analysis)
         remark = (

@@ -1,5 +1,6 @@
 """A few sentences to stand for many, with their aspect and opinion words marked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -20,12 +21,15 @@ _CONTEXT = 150
 class Quote:
     pieces: list[tuple[str, str]]  # text, and "aspect", "opinion" or ""
     origin: str
+    sentence: str
 
 
-def quotes(analysis: Analysis, category: str, sentiment: str, by: str | None) -> list[Quote]:
+def quotes(
+    analysis: Analysis, category: str, sentiment: str, by: str | None, *, used: Collection[str] = ()
+) -> list[Quote]:
     """Sure ones, of a readable length and about different aspects where there is the choice."""
     rows = evidence(analysis, category, sentiment).head(_CANDIDATES)
-    rows = rows.drop_duplicates("sentence")
+    rows = rows[~rows["sentence"].isin(used)].drop_duplicates("sentence")
     rows = rows.assign(
         awkward=~rows["sentence"].str.len().between(*_READABLE),
         implicit=rows["aspect"].isna(),
@@ -33,7 +37,7 @@ def quotes(analysis: Analysis, category: str, sentiment: str, by: str | None) ->
     rows["repeat"] = rows["aspect"].str.lower().duplicated()
     rows = rows.sort_values(["awkward", "repeat", "implicit"], kind="stable").head(_QUOTES)
     rows["group"] = group_labels(analysis, by).loc[rows["review"]].array if by else BLANK
-    return [Quote(_pieces(row), _origin(row)) for row in rows.itertuples()]
+    return [Quote(_pieces(row), _origin(row), row.sentence) for row in rows.itertuples()]
 
 
 def _pieces(row: Any) -> list[tuple[str, str]]:

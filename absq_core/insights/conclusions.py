@@ -18,11 +18,13 @@ from absq_core.quantification.quantifiers import RECOMMENDED, quantify
 from absq_core.quantification.tables import FEW_OPINIONS
 
 _WORTH_FIXING = 0.1  # of a category's opinions, negative
+_WORTH_FIXING_NEXT = 0.2
+_FEWEST_FINDINGS = 3
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Literal["priority", "group", "change", "weakest", "strength", "few"]
+    kind: Literal["priority", "group", "change", "weakest", "next", "strength", "few"]
     tone: Literal["good", "bad", "neutral"]
     # Both are plain text, and can hold the file's own: escape them for Markdown or HTML.
     title: str
@@ -54,9 +56,9 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     specific = solid[[not parts(name) <= subject for name in solid["category"]]]
     rows = list((solid if specific.empty else specific).itertuples())
     # Complaints times their share: a big category does not win on size, nor a small one on share.
-    first = max(rows, key=lambda row: (row.negative >= _WORTH_FIXING, row.n * row.negative**2))
+    rows.sort(key=lambda row: (row.negative < _WORTH_FIXING, -row.n * row.negative**2))
+    first, categories = rows[0], [row.category for row in rows]
     result = [_priority(first)]
-    categories = [first.category, *(row.category for row in rows if row is not first)]
     if by and len(names) > 1:
         result += _where(split, names, by, categories)
         if by.strip().casefold() == (analysis.source.columns.rating or "").casefold():
@@ -66,6 +68,8 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     weakest = max(rows, key=lambda row: row.negative)
     if weakest.negative_low > first.negative and weakest.negative >= _WORTH_FIXING:
         result.append(_weakest(weakest))
+    elif len(result) < _FEWEST_FINDINGS and rows[1:] and rows[1].negative >= _WORTH_FIXING_NEXT:
+        result.append(_next(rows[1]))
     blamed = {one.category for one in result if one.tone == "bad" and one.kind != "group"}
     praised = [row for row in rows if row.positive > 0.5 and row.category not in blamed]
     if praised:
@@ -91,9 +95,17 @@ def _priority(row: Any) -> Finding:
 
 
 def _weakest(row: Any) -> Finding:
-    name = _lower(category_name(row.category))
-    text = f"It comes up less often, but {_share(row, 'negative')}."
-    return Finding("weakest", "bad", f"Weakest aspect: {name}", text, row.category, "negative")
+    name = category_name(row.category)
+    text = f"{name} comes up less often, but {_share(row, 'negative')}."
+    return Finding(
+        "weakest", "bad", f"Weakest aspect: {_lower(name)}", text, row.category, "negative"
+    )
+
+
+def _next(row: Any) -> Finding:
+    name = category_name(row.category)
+    text = f"{name} comes next: {_share(row, 'negative')}."
+    return Finding("next", "bad", f"Then: {_lower(name)}", text, row.category, "negative")
 
 
 def _strength(row: Any) -> Finding:

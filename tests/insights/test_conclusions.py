@@ -56,6 +56,16 @@ def test_volume_counts_and_a_smaller_weaker_category_is_named_too(blocks):
     }
 
 
+def test_with_no_groups_or_dates_the_runner_up_is_named(blocks):
+    counts = {SERVICE: (50, 50), FOOD: (70, 30), PRICES: (45, 5)}
+    found = findings(blocks(*[(name, None, None, *own) for name, own in counts.items()]))
+    assert [(one.kind, one.category) for one in found] == [
+        ("priority", SERVICE),
+        ("next", FOOD),
+        ("strength", PRICES),
+    ]
+
+
 def test_the_overall_verdict_is_not_something_to_fix(blocks):
     analysis = blocks(("RESTAURANT#GENERAL", None, None, 50, 150), (SERVICE, None, None, 60, 40))
     manifest = replace(analysis.profile.manifest, name="restaurants")
