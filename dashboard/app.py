@@ -35,7 +35,7 @@ try:
     workspace.enter(name)
     run_status.collect()
     if destination := workspace.take_destination():
-        st.switch_page(pages[destination], query_params=workspace.address())
+        st.switch_page(pages[destination])
     # Always there, so that the page below keeps its place when a run starts or ends.
     with st.container():
         run_status.show()

@@ -105,7 +105,6 @@ def _level(whole: Analysis) -> Level:
         list(_LEVELS),
         format_func=_LEVELS.__getitem__,
         required=True,
-        size="medium",
         help=_LEVEL_HELP,
         label_visibility="collapsed",
         **kept("level", default),

@@ -67,9 +67,10 @@ def enter(page: str) -> None:
         _become(work)
     if current().token:
         _STORE.put(current().token, current())
-    # Streamlit drops the parameter whenever the page changes.
-    if st.query_params.get(_PARAMETER, "") != current().token:
-        st.query_params.from_dict(address())
+    # A hidden widget, because only a widget's parameter stays in the address from page to page.
+    if st.session_state.get(_PARAMETER) != current().token:
+        st.session_state[_PARAMETER] = current().token
+    st.text_input("Token", key=_PARAMETER, bind="query-params")
 
 
 def current() -> Work:
@@ -78,10 +79,6 @@ def current() -> Work:
 
 def page() -> str:
     return st.session_state["page"]
-
-
-def address() -> dict[str, str]:
-    return {_PARAMETER: current().token} if current().token else {}
 
 
 def is_sample() -> bool:

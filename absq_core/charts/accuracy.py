@@ -105,7 +105,7 @@ def errors(
         rows = rows.set_index("quantifier").reindex(order)
         for measure in MEASURES:
             mean, spread = rows[measure], rows[f"{measure}_sd"].fillna(0)
-            x = {"range": [0, 1.4 * (mean + spread).max() or 1], "nticks": 4}
+            x = {"range": [0, 1.45 * (mean + spread).max() or 1], "nticks": 4}
             heading = f"<b>{plain(category_name(category), 26)}</b>  {measure.upper()}"
             axes = panels.add(heading, x, row_axis(order))
             traces += [trace | axes for trace in _error_bars(mean, spread)]
@@ -143,7 +143,7 @@ def error_vs_shift(
         note=note,
         xaxis={"title": "Shift: AE between the true and the training shares"},
         yaxis={"title": "Mean AE", "rangemode": "tozero"},
-        legend={"bgcolor": "rgba(0,0,0,0)"},
+        legend={"bgcolor": "rgba(0,0,0,0)", "font": {"size": 13}},
         showlegend=True,
     )
 
@@ -225,7 +225,7 @@ def _error_bars(mean: pd.Series, spread: pd.Series) -> list[Spec]:
         "mode": "text",
         "x": (mean + spread).tolist(),
         "text": [
-            f" <b>{value:.3f} ★</b>" if won else f" {value:.3f}"
+            f"&nbsp; <b>{value:.3f} ★</b>" if won else f"&nbsp; {value:.3f}"
             for value, won in zip(mean, best, strict=True)
         ],
         "textposition": "middle right",

@@ -14,6 +14,7 @@ from absq_core.corpus import SENTIMENTS
 from absq_core.quantification.ordering import order
 
 _MOST_OPINIONS = 200
+_FEWEST_PLACES = 12  # or a single opinion would fill the panel
 _NO_LABELS = "None of these opinions has a label."
 _NAMES = [name.capitalize() for name in SENTIMENTS]
 
@@ -55,6 +56,7 @@ def entropy_ordering(analysis: Analysis, *, category: str | None = None) -> go.F
     traces: list[Spec] = []
     for heading, (places, direction) in orders.items():
         x = {"title": direction, "showticklabels": False, "showgrid": False}
+        x["range"] = [-0.5, max(len(rows), _FEWEST_PLACES) - 0.5]
         axes = panels.add(heading, x, share_axis("Probability"))
         traces += [
             _columns(sentiment, posteriors[places, column], hovers[places], not traces) | axes

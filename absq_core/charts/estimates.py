@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from absq_core.analysis import Analysis
 from absq_core.categories import category_name
 from absq_core.charts.panels import Panels, row_axis, share_axis
-from absq_core.charts.style import COLOURS, GREY, Spec, empty, figure, plain
+from absq_core.charts.style import COLOURS, Spec, empty, figure, plain
 from absq_core.corpus import SENTIMENTS
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
 
@@ -88,7 +88,7 @@ def _heading(category: str, rows: pd.DataFrame) -> str:
     if not first.get("known_category", True):
         remarks.append("unknown to the model")
     name = plain(category_name(category), 30)
-    return f'<b>{name}</b>  <span style="color:{GREY}">{", ".join(remarks)}</span>'
+    return f"<b>{name}</b>  {', '.join(remarks)}"
 
 
 def _bars(sentiment: str, shares: pd.Series, in_legend: bool) -> Spec:

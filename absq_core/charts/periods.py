@@ -10,8 +10,8 @@ from absq_core.charts.style import COLOURS, GREY, SYMBOLS, Spec, empty, figure
 from absq_core.corpus import SENTIMENTS
 
 _READING = (
-    "Each line is one sentiment's share within its 95% band, with hollow marks where opinions "
-    "are few and gaps where there are none; only a change flagged ▼ or ▲ is more than chance."
+    "Each line is one sentiment's share within its 95% band, dotted where opinions "
+    "are few and broken where there are none; only a change flagged ▼ or ▲ is more than chance."
 )
 _MOST_PERIODS = 520
 _MOST_WORDED_FLAGS = 24  # periods, beyond which a flag is the arrow alone
@@ -30,6 +30,8 @@ def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
         x=(rows["start"] + (rows["end"] - rows["start"]) / 2).dt.strftime("%Y-%m-%d"),
         hover=[hover(str(name), row) if row["n"] else "" for name, row in rows.iterrows()],
     )
+    # Periods with few opinions swing wildly, and must not be what catches the eye.
+    solid = rows.assign(**{name: rows[name].mask(rows["few_opinions"]) for name in SENTIMENTS})
     days = (rows["end"].iloc[0] - rows["start"].iloc[0]).days + 1
     volume = {
         "type": "bar",
@@ -57,8 +59,10 @@ def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
         title,
         _READING,
         [
-            *(_band(name, rows) for name in ("positive", "negative")),
-            *(_line(name, rows) for name in SENTIMENTS),
+            *(_band(name, rows, 0.07) for name in ("positive", "negative")),
+            *(_band(name, solid, 0.11) for name in ("positive", "negative")),
+            *(_line(name, solid) for name in SENTIMENTS),
+            *(_marks(name, rows) for name in SENTIMENTS),
             volume,
         ],
         height=380,
@@ -71,13 +75,30 @@ def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
             "ticktext": ticks["start"].dt.to_period("D").dt.strftime(label).tolist(),
         },
         yaxis=share_axis("Share of opinions", margin=0.03) | {"domain": [0.2, 1]},
-        yaxis2={"domain": [0, 0.14], "title": "Opinions", "nticks": 3, "showgrid": False},
+        yaxis2={
+            "domain": [0, 0.14],
+            "title": "Opinions",
+            "tickvals": [0, rows["n"].max()],
+            "showgrid": False,
+        },
         annotations=flags,
         shapes=[rule | {"x0": flag["x"], "x1": flag["x"]} for flag in flags],
     )
 
 
 def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": rows["x"].tolist(),
+        "y": rows[sentiment].tolist(),
+        "line": {"color": COLOURS[sentiment], "width": 1.5 if sentiment == "neutral" else 3},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+
+
+def _marks(sentiment: str, rows: pd.DataFrame) -> Spec:
     share = rows[sentiment]
     # A band needs two periods in a row, so a period on its own gets a whisker instead.
     alone = share.shift(1).isna() & share.shift(-1).isna()
@@ -85,10 +106,12 @@ def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
         "type": "scatter",
         "mode": "lines+markers",
         "name": sentiment.capitalize(),
+        "showlegend": True,
         "x": rows["x"].tolist(),
         "y": share.tolist(),
-        "line": {"color": COLOURS[sentiment], "width": 1.2 if sentiment == "neutral" else 2.5},
+        "line": {"color": COLOURS[sentiment], "width": 0.7, "dash": "dot"},
         "marker": {
+            "color": COLOURS[sentiment],
             "symbol": [SYMBOLS[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
             "size": (6 if sentiment == "neutral" else 10) - 2 * (len(rows) > 60),
         },
@@ -106,7 +129,7 @@ def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
     }
 
 
-def _band(sentiment: str, rows: pd.DataFrame) -> Spec:
+def _band(sentiment: str, rows: pd.DataFrame, opacity: float) -> Spec:
     """One closed outline for each run of periods with opinions."""
     x, y = [], []
     missing = rows[sentiment].isna()
@@ -120,7 +143,7 @@ def _band(sentiment: str, rows: pd.DataFrame) -> Spec:
         "y": y,
         "fill": "toself",
         "fillcolor": COLOURS[sentiment],
-        "opacity": 0.16,
+        "opacity": opacity,
         "hoverinfo": "skip",
         "showlegend": False,
     }

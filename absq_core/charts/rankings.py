@@ -13,11 +13,12 @@ from absq_core.charts.estimates import leading
 from absq_core.charts.panels import row_axis
 from absq_core.charts.style import COLOURS, FAINT, GREY, Spec, empty, figure, plain
 from absq_core.corpus import SENTIMENTS
+from absq_core.quantification.tables import FEW_OPINIONS
 
 MARKS = {"worse": "▼ worse", "better": "▲ better"}
 _MOST_ROWS = 24
 _ROW_HEIGHT = 34
-_REACH = 1.2  # past 100%, to leave room for the figures
+_FIGURES, _REACH = 1.16, 1.3  # past 100%: where the figures stand, and where the axis ends
 _BARS = "Negative opinions go left and positive ones right, with a line for the 95% interval; "
 _NOTHING = "There are no opinions to show."
 
@@ -50,7 +51,7 @@ def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group
         note = f"The {half} weakest and the {half} strongest of {len(rows):,}, allowing for size"
         rows = pd.concat([rows.head(half), rows.tail(half)])
     labels = [
-        plain(name, 30) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
+        plain(name, 26) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
         for name, verdict in rows["verdict"].items()
     ]
     chart = _diverging(title, reading, note, rows, labels)
@@ -80,8 +81,8 @@ def _diverging(
     traces = [
         *_side("positive", 1, rows, hovers),
         *_side("negative", -1, rows, hovers),
-        _column("x2", 0, [f"{share:.0%}" for share in rows["neutral"]]),
-        _column("x2", 1, [f"<b>{_points(net)}</b>" for net in rows["net"]]),
+        _column("x2", 0, _figures(rows, "neutral")),
+        _column("x2", 1, [f"<b>{net}</b>" for net in _figures(rows, "net")]),
         {
             "type": "bar",
             "orientation": "h",
@@ -99,8 +100,8 @@ def _diverging(
         },
     ]
     heads = [
-        ("← Negative&nbsp;", "x", 0, "right"),
-        ("&nbsp;Positive →", "x", 0, "left"),
+        ("Negative", "x", -_FIGURES, "center"),
+        ("Positive", "x", _FIGURES, "center"),
         ("Neutral", "x2", 0, "center"),
         ("Net", "x2", 1, "center"),
         ("Opinions", "x3", 0, "left"),
@@ -117,7 +118,7 @@ def _diverging(
         barmode="overlay",
         yaxis=row_axis(list(labels)),
         xaxis={
-            "domain": [0, 0.7],
+            "domain": [0, 0.72],
             "range": [-_REACH, _REACH],
             "tickvals": ticks,
             "ticktext": [f"{abs(tick):.0%}" for tick in ticks],
@@ -126,8 +127,12 @@ def _diverging(
             "zeroline": True,
             "zerolinecolor": GREY,
         },
-        xaxis2={"domain": [0.7, 0.86], "range": [-0.5, 1.5], "visible": False},
-        xaxis3={"domain": [0.875, 1], "range": [0, 2.2 * rows["n"].max()], "visible": False},
+        xaxis2={"domain": [0.72, 0.87], "range": [-0.5, 1.5], "visible": False},
+        xaxis3={
+            "domain": [0.885, 1],
+            "range": [0, 2.2 * max(rows["n"].max(), FEW_OPINIONS)],
+            "visible": False,
+        },
         annotations=[
             {"text": text, "xref": axis, "x": x, "xanchor": anchor, "font": {"color": GREY}}
             | {"yref": "paper", "y": 1, "yanchor": "bottom"}
@@ -167,22 +172,15 @@ def _side(sentiment: str, sign: int, rows: pd.DataFrame, hovers: list[str]) -> l
         "hovertext": hovers,
         "hoverinfo": "text",
     }
-    values = {
-        "type": "scatter",
-        "mode": "text",
-        "x": (sign * (high + 0.015)).tolist(),
-        "text": [f"{value:.0%}" for value in share],
-        "textposition": "middle right" if sign > 0 else "middle left",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+    # In a column: at the end of a wide interval, a figure would seem to be that end's.
+    values = _column("x", sign * _FIGURES, _figures(rows, sentiment))
     # Unseen, so that the whole row answers a pointer, however short its bar.
     row = {name: bars[name] for name in ("type", "orientation", "customdata", "hovertext")}
     row |= {"x": [sign * _REACH] * len(rows), "width": 1, "opacity": 0, "hoverinfo": "text"}
     return [row, bars, values]
 
 
-def _column(axis: str, place: int, cells: list[str]) -> Spec:
+def _column(axis: str, place: float, cells: list[str]) -> Spec:
     return {
         "type": "scatter",
         "mode": "text",
@@ -193,8 +191,14 @@ def _column(axis: str, place: int, cells: list[str]) -> Spec:
     }
 
 
-def _points(net: float) -> str:
-    return f"{round(100 * net):+d}".replace("-", "−").replace("+0", "0")
+def _figures(rows: pd.DataFrame, column: str) -> list[str]:
+    def written(value: float) -> str:
+        if column != "net":
+            return f"{value:.0%}"
+        return f"{round(100 * value):+d}".replace("-", "−").replace("+0", "0")
+
+    pairs = zip(rows[column], rows["few_opinions"].tolist(), strict=True)
+    return ["≈ " * few + written(value) for value, few in pairs]
 
 
 def hover(label: str, row: pd.Series) -> str:

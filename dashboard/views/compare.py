@@ -114,7 +114,5 @@ def two_extractors(view: View) -> None:
 work = workspace.current()
 view = header("Compare")
 controls = st.container(horizontal=True, vertical_alignment="bottom")
-mode = controls.segmented_control(
-    "Compare", MODES, required=True, size="medium", **kept("compare", MODES[0])
-)
+mode = controls.segmented_control("Compare", MODES, required=True, **kept("compare", MODES[0]))
 dict(zip(MODES, (by_column, two_files, two_extractors), strict=True))[mode](view)

@@ -26,14 +26,15 @@ KEY = (
 
 def show_shares(shares: pd.DataFrame) -> None:
     with st.container(border=True, key="panel-shares"):
+        few = bool(shares["few_opinions"].any())
         *places, last = st.columns(4)
         for place, row in zip(places, shares.itertuples(), strict=True):
             place.metric(
                 row.sentiment.capitalize(),
-                f"{row.estimate:.0%}",
+                f"{'≈ ' * few}{row.estimate:.0%}",
                 delta_description=f"between {row.low:.0%} and {row.high:.0%}",
             )
-        remark = "too few to rely on" if shares["few_opinions"].any() else "95% intervals"
+        remark = "too few to rely on" if few else "95% intervals"
         last.metric("Opinions", f"{shares['n'].iloc[0]:,}", delta_description=remark)
 
 
@@ -105,8 +106,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         [ALL, *SENTIMENTS],
         format_func=str.capitalize,
         required=True,
-        size="medium",
-        **kept("sentiment", ALL),
+        **kept("sentiment", ALL, [ALL, *SENTIMENTS]),
     )
     search = st.text_input(
         "Search the sentences", placeholder="A word or a phrase", icon=":material/search:"

@@ -46,7 +46,6 @@ if columns or dated:
                 insights.PERIODS,
                 format_func=str.capitalize,
                 required=True,
-                size="medium",
                 **kept("period", insights.default_period(analysis)),
             )
 

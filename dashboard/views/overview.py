@@ -20,6 +20,7 @@ KICKERS = {
     "strength": "Going well",
     "few": "Note",
 }
+MOST_IN_A_ROW = 4
 SIGNS = {"good": "▲", "neutral": "●", "bad": "▼"}
 
 
@@ -64,9 +65,14 @@ if notices:
 
 findings = view.memo("findings", lambda: insights.findings(view.analysis))
 # So that the other pages open on what matters most.
-workspace.current().choices.setdefault("category", findings[0].category)
-with st.grid(len(findings), min_column_width=170):
-    for number, finding in enumerate(findings):
+if findings[0].category and "category" not in workspace.current().choices:
+    workspace.choose(category=findings[0].category, sentiment=findings[0].sentiment)
+first_row = len(findings) if len(findings) <= MOST_IN_A_ROW else MOST_IN_A_ROW - 1
+places = st.columns(first_row)
+if rest := len(findings) - first_row:
+    places = [*places, *st.columns(rest)]
+for number, (place, finding) in enumerate(zip(places, findings, strict=True)):
+    with place:
         show_finding(number, finding)
 
 ranking = view.memo("overview", lambda: insights.overview(view.analysis))

@@ -10,7 +10,7 @@ from absq_core.analysis import Analysis
 from chart_cards import chart_card
 from drill_down import Scope, to_evidence
 from filter_bar import category_picker, header
-from page_text import counted, day
+from page_text import counted, day, literal
 from workspace import kept
 
 view = header("Trend")
@@ -30,7 +30,6 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         insights.PERIODS,
         format_func=str.capitalize,
         required=True,
-        size="medium",
         **kept("period", insights.default_period(analysis)),
     )
 table = view.memo(("trend", period, category), lambda: insights.trend(analysis, period, [category]))
@@ -43,6 +42,13 @@ def read(name: str, sentiment: str) -> None:
 
 
 chart_card("trend", charts.trend(table, category=category), lambda: table, on_click=read)
+for column in analysis.source.columns.groups[:1]:
+    if analysis.fields[column].nunique() > 1:
+        name = literal(column)
+        st.caption(
+            f"These lines pool every {name}, so they also move when the mix of them changes. The "
+            f"overview's finding compares each {name} with itself. Filter to one to follow it here."
+        )
 if undated := insights.undated_reviews(analysis):
     st.caption(f"Left out for having no usable date: {counted(undated, 'review')}.")
 verdict_table.show(table, "period", period.capitalize(), "Against the periods before", read)

@@ -16,8 +16,8 @@ from model_loading import ready_model, warm
 from page_text import counted, highlighted, literal, sentiment_tag
 
 EXAMPLE = (
-    "The lamb was tender and the terrace is lovely, but we waited an hour for the bill. "
-    "Far too expensive. I would still go back."
+    "The lamb was tender and the terrace is lovely, but our waiter was rude. "
+    "Far too expensive. We waited an hour to be served."
 )
 MOST_CHARACTERS = 5000
 

@@ -116,7 +116,7 @@ def download(page, button):
 
 
 def click_bar(page, card, row):
-    """On the negative side of a row. Plotly lays its own sheet over the bars, to catch the mouse."""
+    """On the negative side of a row. Plotly lays a sheet over the bars, to catch the mouse."""
     bar = card.locator(".xy .barlayer .trace").nth(2).locator(".point").nth(row)
     bar.scroll_into_view_if_needed()
     bar.hover(force=True)
