@@ -1,6 +1,6 @@
 """Sentences to one contextual vector per word, through a BERT-style backbone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,11 +13,13 @@ from absq_core import backbone
 from absq_core.hardware import Hardware
 from absq_core.progress import Progress, silent
 from absq_core.specs import EncoderSpec
-from absq_core.text.words import Pieces
+from absq_core.text.words import Pieces, split_words
 
 ADAPTER_SCALE = 2.0  # LoRA's alpha over its rank
 _MOST_TOKENS_A_WORD = 8
 _TOKENS_A_BATCH = 1024
+
+_Kept = dict[tuple[int, ...], Tensor]
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,8 @@ class Encoder(nn.Module):
 
         self._tokens_of = tokens_of
         # Training sets this to {}, so that the frozen layers see each sentence only once.
-        self.frozen_states: dict[tuple[int, ...], Tensor] | None = None
+        self.frozen_states: _Kept | None = None
+        self._int8: Callable[[Tensor, Tensor], Tensor] | None = None
 
     def merge_adapters(self, adapters: Mapping[str, Tensor]) -> "Encoder":
         """Fold trained LoRA weights into the backbone, so that they cost nothing to run."""
@@ -73,7 +76,18 @@ class Encoder(nn.Module):
                 up = adapters[name.replace(".lora_A.", ".lora_B.")]
                 weight = self.get_submodule(module).get_parameter("weight")
                 weight.addmm_(up.float(), down.float(), alpha=ADAPTER_SCALE)
-        return self.to(self.hardware.device, self.hardware.dtype).eval()
+        self.to(self.hardware.device, self.hardware.dtype).eval()
+        if self.hardware.precision == "int8" and self.spec.averaged_layers == 1:
+            self._quantise()
+        return self
+
+    def _quantise(self) -> None:
+        from absq_core.int8 import TYPICAL_TEXT, Int8Layers
+
+        typical = next(self._windows(split_words(TYPICAL_TEXT).pieces, (), 0)).tokens
+        stack = self.backbone.encoder
+        self._int8 = Int8Layers(stack.layer, self.backbone.config, self._embed([typical]))
+        del stack.layer  # to free its memory
 
     def batches(self, sentences: Sequence[Pieces]) -> Iterator[list[int]]:
         """Positions of sentences of like length, as many at a time as fit a budget of tokens."""
@@ -100,7 +114,9 @@ class Encoder(nn.Module):
                 pieces, conditions[index] if conditions else (), index * rows
             )
         ]
-        tokens = self._token_states([window.tokens for window in windows]).float()
+        # A sentence seldom meets the same condition twice, so keeping those would only fill memory.
+        kept = None if conditions else self.frozen_states
+        tokens = self._token_states([window.tokens for window in windows], kept).float()
         slots = torch.tensor([slot for window in windows for slot in window.slots], device=device)
         sums = tokens.new_zeros(len(sentences) * rows, self.width).index_add(0, slots, tokens)
         counts = torch.bincount(slots, minlength=len(sums)).clamp(min=1)
@@ -128,32 +144,37 @@ class Encoder(nn.Module):
                 + [first_row + _DISCARDED] * len(tail),
             )
 
-    def _token_states(self, windows: list[tuple[int, ...]]) -> Tensor:
+    def _token_states(self, windows: list[tuple[int, ...]], kept: _Kept | None) -> Tensor:
         """The states of all the windows' tokens, end to end."""
         lengths = torch.tensor([len(window) for window in windows], device=self.hardware.device)
         present = torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
+        if self._int8:
+            return self._int8(self._embed(windows), present)[present]
         mask = torch.where(present, 0.0, -1e4).to(self.hardware.dtype)[:, None, None, :]
-        hidden = self._frozen_part(windows, mask)
+        hidden = self._frozen_part(windows, mask, kept)
         adapted = self.backbone.encoder.layer[self.spec.frozen_layers :]
         return _through(adapted, hidden, mask)[present]
 
     @torch.no_grad()
-    def _frozen_part(self, windows: list[tuple[int, ...]], mask: Tensor) -> Tensor:
-        kept = self.frozen_states
+    def _frozen_part(
+        self, windows: list[tuple[int, ...]], mask: Tensor, kept: _Kept | None
+    ) -> Tensor:
         if kept is not None and all(window in kept for window in windows):
             return pad_sequence([kept[window] for window in windows], batch_first=True)
+        frozen = self.backbone.encoder.layer[: self.spec.frozen_layers].eval()
+        hidden = _through(frozen, self._embed(windows), mask, self.spec.averaged_layers)
+        if kept is not None:
+            for window, states in zip(windows, hidden, strict=True):
+                kept[window] = states[: len(window)].clone()
+        return hidden
+
+    def _embed(self, windows: list[tuple[int, ...]]) -> Tensor:
         tokens = pad_sequence(
             [torch.tensor(window) for window in windows],
             batch_first=True,
             padding_value=self.backbone.config.pad_token_id,
         )
-        hidden = self.backbone.embeddings.eval()(input_ids=tokens.to(mask.device))
-        frozen = self.backbone.encoder.layer[: self.spec.frozen_layers].eval()
-        hidden = _through(frozen, hidden, mask, self.spec.averaged_layers)
-        if kept is not None:
-            for window, states in zip(windows, hidden, strict=True):
-                kept[window] = states[: len(window)].clone()
-        return hidden
+        return self.backbone.embeddings.eval()(input_ids=tokens.to(self.hardware.device))
 
 
 def _through(layers: nn.ModuleList, hidden: Tensor, mask: Tensor, averaged: int = 1) -> Tensor:

@@ -62,9 +62,17 @@ def parser() -> ArgumentParser:
     train = command("train", "Train a whole model on labelled files. Resumes if interrupted.")
     train.add_argument("files", nargs="+", type=Path, metavar="FILE")
     _add_output(train)
-    train.add_argument("--recipe", default="default", help="one of ours by name, or a TOML file")
+    train.add_argument("--recipe", help="one of ours by name, or a TOML file")
+    _add_extractor(train)
+    train.add_argument(
+        "--lexicon",
+        nargs=2,
+        type=Path,
+        metavar=("POSITIVE", "NEGATIVE"),
+        help="lists of seed words for double-propagation (default: the labelled opinion words)",
+    )
     train.add_argument("--test", type=Path, metavar="FILE", help="for the model's stored scores")
-    train.add_argument("--overwrite", action="store_true", help="replace the model in --out")
+    train.add_argument("--overwrite", action="store_true", help="replace the model or extractor")
 
     replicate = command("replicate", "Replicate the quantification paper. Resumes if interrupted.")
     replicate.add_argument("train", type=Path, help="SemEval-2016's restaurant training file")
@@ -103,7 +111,7 @@ def _add_input(command: ArgumentParser) -> None:
 def _add_output(command: ArgumentParser) -> None:
     command.add_argument("--out", type=Path, required=True, metavar="DIR")
     command.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto")
-    command.add_argument("--precision", choices=("auto", "bf16", "fp32"), default="auto")
+    command.add_argument("--precision", choices=("auto", "bf16", "int8", "fp32"), default="auto")
 
 
 def _add_model(command: ArgumentParser) -> None:

@@ -103,29 +103,42 @@ def score(options: Namespace) -> None:
 def train(options: Namespace) -> None:
     from absq_core.training.recipe import load_recipe
 
-    recipe = load_recipe(options.recipe)
+    recipe = load_recipe(options.recipe or "default")
+    if options.lexicon and options.extractor != "double-propagation":
+        raise InputError("--lexicon is only for --extractor double-propagation.")
     corpora = [absq.read(file) for file in options.files]
     test = absq.read(options.test) if options.test else None
     for corpus in corpora:
         tell(corpus.warnings, "Warning: ")
 
+    from absq_core.bundle import MANIFEST
     from absq_core.hardware import choose_hardware
     from absq_core.training.card import score_lines
+    from absq_core.training.systems import SystemTraining
     from absq_core.training.train import train
 
     hardware = choose_hardware(options.device, options.precision)
-    with progress_bars() as progress:
-        manifest = train(
-            corpora,
-            options.out,
-            recipe,
-            hardware,
-            test=test,
-            overwrite=options.overwrite,
-            progress=progress,
+    name, out, overwrite = options.extractor, options.out, options.overwrite
+    usage = f"absq analyze FILE --out DIR --model {out}"
+    system = None
+    if name != "default":
+        own_recipe = load_recipe(options.recipe or "acos")
+        system = SystemTraining(
+            name, corpora, out, own_recipe, lexicon=options.lexicon, overwrite=overwrite
         )
-    print(f"Scores on {manifest.tested_on}:", *score_lines(manifest), sep="\n")
-    tell([f"Wrote the model. Use it with: absq analyze FILE --out DIR --model {options.out}"])
+    if not (system and (out / MANIFEST).is_file()):
+        with progress_bars() as progress:
+            manifest = train(
+                corpora, out, recipe, hardware, test=test, overwrite=overwrite, progress=progress
+            )
+        print(f"Scores on {manifest.tested_on}:", *score_lines(manifest), sep="\n")
+        tell([f"Wrote the model. Use it with: {usage}"])
+    if system:
+        with progress_bars() as progress:
+            table = system.run(hardware, test, progress)
+        print(f"Scores of {name} on {test.name if test else 'held-out reviews'}:")
+        print(table.to_string(index=False, float_format="{:.4f}".format))
+        tell([f"Added {name} to the model. Use it with: {usage} --extractor {name}"])
 
 
 def replicate(options: Namespace) -> None:
