@@ -10,7 +10,7 @@ from absq_core.errors import InputError
 @dataclass(frozen=True)
 class Hardware:
     device: str
-    precision: str
+    precision: str  # int8 is for inference: training under it runs in fp32
 
     @property
     def dtype(self) -> torch.dtype:
@@ -34,9 +34,11 @@ def choose_hardware(device: str = "auto", precision: str = "auto") -> Hardware:
     if device not in present:
         raise InputError(f'This machine has no "{device}" device. Use: {", ".join(present)}.')
     if precision == "auto":
-        precision = "bf16" if _has_fast_bf16(device) else "fp32"
-    if precision not in ("bf16", "fp32"):
-        raise InputError(f'There is no precision "{precision}". Use auto, bf16 or fp32.')
+        precision = "bf16" if _has_fast_bf16(device) else "int8" if device == "cpu" else "fp32"
+    if precision not in ("bf16", "int8", "fp32"):
+        raise InputError(f'There is no precision "{precision}". Use auto, bf16, int8 or fp32.')
+    if precision == "int8" and device != "cpu":
+        raise InputError("int8 runs only on the processor. Add --device cpu.")
     return Hardware(device, precision)
 
 

@@ -1,6 +1,6 @@
 """The speed and memory of absq analyze.
 
-Run: python -m benchmarks.speed semeval|zomato|baseline|scaling|precision|profile
+Run: python -m benchmarks.speed semeval|zomato|baseline|scaling|precision|profile [OPTIONS]
 """
 
 import cProfile
@@ -43,7 +43,7 @@ def words_in(texts: Sequence[str]) -> int:
 def cost_of(texts: Sequence[str]) -> Cost:
     with TemporaryDirectory() as scratch:
         pd.DataFrame({"review": texts}).to_csv(Path(scratch, "reviews.csv"), index=False)
-        return analyze_cost(Path(scratch, "reviews.csv"))
+        return analyze_cost(Path(scratch, "reviews.csv"), *sys.argv[2:])
 
 
 def semeval() -> None:
@@ -83,7 +83,7 @@ def scaling() -> None:
 def precision() -> None:
     semeval, acos = absq.read(SEMEVAL_TEST), absq.read(DATA / "acos" / "rest16_quad_test.tsv")
     shares = []
-    for name in ("fp32", "auto"):
+    for name in ("fp32", "bf16", "int8"):
         model = absq.load_model(precision=name)
         given, found = (
             absq.analyze(semeval, model=model, ignore_labels=raw) for raw in (False, True)
@@ -95,8 +95,9 @@ def precision() -> None:
         shares.append(
             pd.concat(tables, keys=["given", "extracted"]).set_index("quantifier", append=True)
         )
-    moved = (shares[0]["estimate"] - shares[1]["estimate"]).abs().groupby(level=[0, 2]).max()
-    print("Largest move of a main category's share", moved.unstack(0).round(4), sep="\n")
+        if name != "fp32":
+            moved = (shares[0]["estimate"] - shares[-1]["estimate"]).abs().groupby(level=[0, 2])
+            print("Largest move of a main category's share", moved.max().unstack(0), sep="\n")
 
 
 def profile() -> None:

@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 import torch
 
@@ -46,6 +48,18 @@ def test_merged_adapters_give_what_they_gave_in_training(new_encoder):
     assert not torch.allclose(merged([LONG]).words, new_encoder()([LONG]).words, atol=1e-3)
 
 
+def test_int8_is_close_to_fp32_and_does_not_depend_on_the_batch(new_encoder):
+    exact = new_encoder()
+    torch.manual_seed(0)
+    for weight in exact.backbone.encoder.parameters():  # so that the layers matter
+        weight.data += 0.1 * torch.randn(weight.shape)
+    quantised = copy.deepcopy(exact)
+    quantised.hardware = Hardware("cpu", "int8")
+    together = quantised.merge_adapters({})([LONG, SHORT]).words
+    assert 0 < (together - exact([LONG, SHORT]).words).abs().max() < 0.15
+    torch.testing.assert_close(together[1, :2], quantised([SHORT]).words[0], atol=0.02, rtol=0)
+
+
 def test_batches_hold_each_sentence_once_with_its_like(new_encoder):
     batches = list(new_encoder().batches([SHORT, LONG * 8] * 300))
     assert sorted(position for batch in batches for position in batch) == list(range(600))
@@ -69,7 +83,7 @@ def test_a_cached_backbone_needs_no_network_and_a_missing_one_says_what_to_do(
 def test_hardware_can_be_overridden_but_not_invented(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": False})
-    assert choose_hardware("cpu") == Hardware("cpu", "fp32")
+    assert choose_hardware("cpu") == Hardware("cpu", "int8")
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
     assert choose_hardware("cpu") == Hardware("cpu", "bf16")
     assert choose_hardware("cpu", "fp32") == Hardware("cpu", "fp32")

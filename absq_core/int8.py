@@ -1,0 +1,129 @@
+"""A BERT-style stack of layers in 8-bit integers, run by ONNX Runtime.
+
+The graph is written out here because exporting one takes longer than most analyses. Each token's
+activations get their own scale: RoBERTa has outliers that would swamp a scale shared by a batch,
+and a sentence's result would then depend on its neighbours.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from torch import Tensor, nn
+
+# The channels that hold outliers are the same in any text, so one passage is enough to find them.
+TYPICAL_TEXT = (
+    "We arrived at 8, and the staff were lovely! It wasn't cheap, though: the battery died "
+    "(twice), the soup was cold and I'd not go back. Okay room, great view."
+)
+
+_LINEAR = """
+    {y}_even = Mul({x}, {y}_evening)
+    {y}_size = Abs({y}_even)
+    {y}_peak = ReduceMax({y}_size, last_axis)
+    {y}_unit = Div({y}_even, {y}_peak)
+    {y}_bytes = QuantizeLinear({y}_unit, step, zero)
+    {y}_product = com.microsoft.MatMulIntegerToFloat({y}_bytes, {y}_weight, step, {y}_scale, zero)
+    {y} = Mul({y}_product, {y}_peak)
+"""
+# Biases are left to the operators that follow each product, which add them at no cost.
+_LAYER = (
+    _LINEAR.format(x="in_{n}", y="qkv_{n}")
+    + """
+    q_{n}, k_{n}, v_{n} = Split<axis = -1, num_outputs = 3>(qkv_{n})
+    seen_{n} = com.microsoft.MultiHeadAttention<num_heads = {heads}>(
+        q_{n}, k_{n}, v_{n}, qkv_{n}_bias, present)
+    """
+    + _LINEAR.format(x="seen_{n}", y="mix_{n}")
+    + """
+    mid_{n} = com.microsoft.SkipLayerNormalization<epsilon = {epsilon:.12f}>(
+        mix_{n}, in_{n}, mix_{n}_gain, mix_{n}_shift, mix_{n}_bias)
+    """
+    + _LINEAR.format(x="mid_{n}", y="up_{n}")
+    + "wide_{n} = com.microsoft.BiasGelu(up_{n}, up_{n}_bias)"
+    + _LINEAR.format(x="wide_{n}", y="down_{n}")
+    + """
+    in_{next} = com.microsoft.SkipLayerNormalization<epsilon = {epsilon:.12f}>(
+        down_{n}, mid_{n}, down_{n}_gain, down_{n}_shift, down_{n}_bias)
+    """
+)
+_GRAPH = """
+    <ir_version: 9, opset_import: ["" : 18, "com.microsoft" : 1]>
+    layers (float[b, t, w] in_0, int32[b, t] present) => (float[b, t, w] in_{count})
+    <int64[1] last_axis = {{-1}}, float step = {{{step}}}, uint8 zero = {{128}}>
+    {{ {layers} }}
+"""
+
+
+class Int8Layers:
+    def __init__(self, layers: nn.ModuleList, config: Any, typical: Tensor) -> None:
+        """`typical` is the layers' input for TYPICAL_TEXT."""
+        peaks = _input_peaks(layers, typical)
+        settings = {"heads": config.num_attention_heads, "epsilon": config.layer_norm_eps}
+        text = "".join(_LAYER.format(n=n, next=n + 1, **settings) for n in range(len(layers)))
+        model = onnx.parser.parse_model(_GRAPH.format(count=len(layers), step=1 / 127, layers=text))
+        for number, layer in enumerate(layers):
+            for name, values in _constants(layer, number, peaks).items():
+                model.graph.initializer.append(onnx.numpy_helper.from_array(values, name))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        # Idle threads must leave the cores to torch, which runs the heads between batches.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(
+            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+        )
+
+    def __call__(self, hidden: Tensor, present: Tensor) -> Tensor:
+        inputs = {"in_0": hidden.numpy(), "present": present.int().numpy()}
+        return torch.from_numpy(self._session.run(None, inputs)[0])
+
+
+def _input_peaks(layers: nn.ModuleList, hidden: Tensor) -> dict[nn.Module, Tensor]:
+    """For each linear map, the largest value seen in each channel of its input."""
+    peaks = {}
+
+    def note(linear: nn.Module, inputs: tuple[Tensor]) -> None:
+        peaks[linear] = inputs[0].flatten(0, 1).abs().amax(dim=0)
+
+    for module in layers.modules():
+        if isinstance(module, nn.Linear):
+            module.register_forward_pre_hook(note)
+    for layer in layers:
+        hidden = layer(hidden)
+    return peaks
+
+
+def _constants(layer: Any, number: int, peaks: dict[nn.Module, Tensor]) -> dict[str, np.ndarray]:
+    attention = layer.attention.self
+    linears = {
+        "qkv": [attention.query, attention.key, attention.value],
+        "mix": [layer.attention.output.dense],
+        "up": [layer.intermediate.dense],
+        "down": [layer.output.dense],
+    }
+    norms = {"mix": layer.attention.output.LayerNorm, "down": layer.output.LayerNorm}
+    values = {}
+    for name, parts in linears.items():
+        weight = torch.cat([part.weight for part in parts])
+        # Channels with outliers hand half of their size over to the weights (SmoothQuant).
+        peak = peaks[parts[0]]
+        excess = (peak / peak.median()).clamp(min=1).sqrt()
+        weight = weight * excess
+        values[f"{name}_{number}_evening"] = 1 / excess
+        scale = weight.abs().amax(dim=1).clamp(min=1e-8) / _largest_weight()
+        values[f"{name}_{number}_weight"] = (weight / scale[:, None]).round_().char().T
+        values[f"{name}_{number}_scale"] = scale
+        values[f"{name}_{number}_bias"] = torch.cat([part.bias for part in parts])
+    for name, norm in norms.items():
+        values[f"{name}_{number}_gain"] = norm.weight
+        values[f"{name}_{number}_shift"] = norm.bias
+    return {name: value.contiguous().numpy() for name, value in values.items()}
+
+
+def _largest_weight() -> int:
+    # Without VNNI, x86 adds pairs of products in 16 bits, which full-range weights overflow.
+    capabilities = torch.cpu.get_capabilities()
+    has_vnni = capabilities.get("avx512_vnni") or capabilities.get("avx_vnni")
+    return 63 if capabilities.get("avx2") and not has_vnni else 127
