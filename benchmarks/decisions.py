@@ -42,7 +42,9 @@ def flags_periods(analysis: Analysis, rng: np.random.Generator) -> bool:
     return table["verdict"].isin(REAL).any()
 
 
-def finds_drop(analysis: Analysis, category: str, rng: np.random.Generator) -> bool:
+def finds_drop(
+    analysis: Analysis, category: str, rng: np.random.Generator, *, true_share: bool
+) -> bool:
     """Deal whole reviews at random into groups, with all their categories, and spoil group 0."""
     records = analysis.records
     own = records.iloc[analysis.rows(category)]
@@ -50,10 +52,11 @@ def finds_drop(analysis: Analysis, category: str, rng: np.random.Generator) -> b
     groups = sizes.sample(frac=1, random_state=rng).cumsum() // OPINIONS
     dealt = replace(analysis, fields=groups.sort_index().astype(str).to_frame("group"))
 
-    # A posterior is the chance of each sentiment. So a true label is drawn from it, and a fifth
-    # of the group's opinions, all truly positive, get the posteriors of others that truly are not.
+    # A fifth of the group's opinions, all positive, get the posteriors of others that are not.
+    # Drawing each true label from its posterior adds the classifier's mistakes, which blur a drop.
     posteriors = own[POSTERIORS].to_numpy()
-    positive = rng.random(len(own)) < posteriors[:, 0]
+    drawn = rng.random(len(own)) < posteriors[:, 0]
+    positive = drawn if true_share else posteriors.argmax(axis=1) == 0
     inside = groups.loc[own["review"]].to_numpy() == 0
     spoiled = rng.permutation(own.index[inside & positive])[: round(DROP * inside.sum())]
     planted = records.copy()
@@ -62,6 +65,12 @@ def finds_drop(analysis: Analysis, category: str, rng: np.random.Generator) -> b
     dealt = replace(dealt, records=planted).filter(groups={"group": list(map(str, range(GROUPS)))})
     table = insights.compare(dealt, "group", [category], ["PCC"])
     return (table.loc[table["group"] == "0", "verdict"] == "worse").any()
+
+
+def one_opinion_each(analysis: Analysis) -> Analysis:
+    """Of each review, one opinion per category."""
+    records = analysis.records.sample(frac=1, random_state=0)
+    return replace(analysis, records=records.drop_duplicates(["review", "category"]).sort_index())
 
 
 def rate(trial: Callable[[np.random.Generator], bool]) -> str:
@@ -88,17 +97,24 @@ def main() -> None:
     print(f"{len(analysis.reviews):,} reviews, {len(analysis.records):,} opinions, by {by}")
 
     def show(what: str, figure: str, target: str) -> None:
-        print(f"{what:<52}{figure:>8}   {target}", flush=True)
+        print(f"{what:<56}{figure:>8}   {target}", flush=True)
 
     correlation = stars_correlation(analysis, by, category)
     show("Net sentiment against stars, first 20 groups", f"{correlation:.3f}", "at least 0.85")
-    trials = [
-        ("Runs that flag a group, labels shuffled", partial(flags_groups, analysis, by), "most 10"),
-        ("Runs that flag a period, dates shuffled", partial(flags_periods, analysis), "most 10"),
-        ("Planted 20-point drops found", partial(finds_drop, analysis, category), "least 80"),
-    ]
-    for what, trial, target in trials:
-        show(what, rate(trial), f"at {target}%")
+    shuffles = {
+        "group": partial(flags_groups, analysis, by),
+        "period": partial(flags_periods, analysis),
+    }
+    for what, shuffle in shuffles.items():
+        show(f"Shuffled runs that flag any {what}", rate(shuffle), "at most 10%")
+    drops = {
+        "share as read, whole reviews": (analysis, False),
+        "true share, whole reviews": (analysis, True),
+        "true share, one opinion a review": (one_opinion_each(analysis), True),
+    }
+    for what, (pool, true_share) in drops.items():
+        found = rate(partial(finds_drop, pool, category, true_share=true_share))
+        show(f"Planted drops found: {what}", found, "at least 80%")
 
     pages: dict[str, Callable[[Analysis], object]] = {
         "Findings": insights.findings,

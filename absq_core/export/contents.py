@@ -17,7 +17,7 @@ from absq_core.readers.wording import counted
 # A cell is one category in one group or period, and takes Recommended a few milliseconds. This
 # many are quantified for a report or a workbook, and for a CSV file by the slow quantifiers too.
 _MOST_CELLS = 1500
-_MOST_UNASKED_CELLS = 150
+_MOST_UNASKED_CELLS = 200
 _MOST_CELLS_FOR_ALL_QUANTIFIERS = 300
 _QUICK_QUANTIFIERS = ("CC", "ACC", "PCC", "PACC", RECOMMENDED)
 

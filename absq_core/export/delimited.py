@@ -6,12 +6,20 @@ import pandas as pd
 
 # What spreadsheets take as the start of a formula, with the full-width forms that some accept.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_ROWS_AT_ONCE = 20_000  # as Python objects, cells take many times the memory
 
 
 def csv(table: pd.DataFrame) -> bytes:
     """UTF-8, six decimals, missing values empty, and a `'` before text that would be a formula."""
-    columns = {place: _cells(table.iloc[:, place]).array for place in range(table.shape[1])}
     header = [_inert(str(name)) for name in table.columns]
+    return b"".join(
+        _lines(table.iloc[first : first + _ROWS_AT_ONCE], header if first == 0 else False)
+        for first in range(0, max(len(table), 1), _ROWS_AT_ONCE)
+    )
+
+
+def _lines(table: pd.DataFrame, header: list[str] | bool) -> bytes:
+    columns = {place: _cells(table.iloc[:, place]).array for place in range(table.shape[1])}
     # With any other line end, Python 3.11 leaves a lone carriage return unquoted, to split its row.
     text = pd.DataFrame(columns).to_csv(index=False, header=header, lineterminator="\r\n")
     return text.encode(errors="replace")

@@ -17,6 +17,7 @@ from absq_core.export.contents import Contents
 from absq_core.export.quotes import quotes
 from absq_core.insights import drivers, only_group
 from absq_core.insights.periods import usable_dates
+from absq_core.quantification.quantifiers import QUANTIFIERS
 
 _FOCUS_CATEGORIES = 2  # compared, and followed over time
 _SIDE_BY_SIDE_CATEGORIES = 12
@@ -148,7 +149,9 @@ def _accuracy(analysis: Analysis) -> dict[str, Any]:
     sampled = list(evaluation.samples["category"].unique()[:_SAMPLED_CATEGORIES])
     return {
         "stored": remark,
-        "predicted": charts.predicted_vs_true(evaluation, categories=sampled, note=note),
+        "predicted": charts.predicted_vs_true(
+            evaluation, categories=sampled, quantifiers=QUANTIFIERS, note=note
+        ),
         "ordering": charts.entropy_ordering(analysis),
         "errors": charts.errors(evaluation, categories=sampled, note=note),
     }

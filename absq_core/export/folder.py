@@ -10,6 +10,9 @@ from absq_core.export.sheets import build
 from absq_core.files import write_files
 from absq_core.insights import Finding
 
+# A sheet is slow to write, and opinions.csv lies beside it with them all.
+_WORKBOOK_OPINIONS = 5000
+
 
 def write(
     analysis: Analysis,
@@ -34,6 +37,6 @@ def write(
     }
     files = {name: csv(table) for name, table in tables.items() if table is not None}
     files["report.html"] = render(contents).encode(errors="replace")
-    files["workbook.xlsx"] = build(contents)
+    files["workbook.xlsx"] = build(contents, _WORKBOOK_OPINIONS)
     write_files(Path(folder), files, stale=tables)
     return contents.findings

@@ -12,7 +12,7 @@ from absq_core.insights import evidence
 from absq_core.insights.groups import BLANK, group_labels
 
 _QUOTES = 3
-_CANDIDATES = 300
+_FEWEST_CANDIDATES = 10
 _READABLE = (30, 200)  # characters
 _CONTEXT = 150
 
@@ -27,15 +27,18 @@ class Quote:
 def quotes(
     analysis: Analysis, category: str, sentiment: str, by: str | None, *, used: Collection[str] = ()
 ) -> list[Quote]:
-    """Sure ones, of a readable length and about different aspects where there is the choice."""
-    rows = evidence(analysis, category, sentiment).head(_CANDIDATES)
+    """Sure ones, of a readable length, one about each of the aspects named most."""
+    rows = evidence(analysis, category, sentiment)
+    rows = rows.head(max(len(rows) // 2, _FEWEST_CANDIDATES))
     rows = rows[~rows["sentence"].isin(used)].drop_duplicates("sentence")
+    aspects = rows["aspect"].str.lower()
     rows = rows.assign(
         awkward=~rows["sentence"].str.len().between(*_READABLE),
-        implicit=rows["aspect"].isna(),
-    ).sort_values("awkward", kind="stable")
+        unmarked=rows["opinion"].isna(),
+        rarity=-aspects.map(aspects.value_counts()).astype(float).fillna(0),
+    ).sort_values(["awkward", "unmarked"], kind="stable")
     rows["repeat"] = rows["aspect"].str.lower().duplicated()
-    rows = rows.sort_values(["awkward", "repeat", "implicit"], kind="stable").head(_QUOTES)
+    rows = rows.sort_values(["awkward", "repeat", "rarity"], kind="stable").head(_QUOTES)
     rows["group"] = group_labels(analysis, by).loc[rows["review"]].array if by else BLANK
     return [Quote(_pieces(row), _origin(row), row.sentence) for row in rows.itertuples()]
 

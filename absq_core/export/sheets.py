@@ -37,14 +37,14 @@ _HEADINGS = {
 
 def workbook(analysis: Analysis, group_by: str | None = None, period: str | None = None) -> bytes:
     """An xlsx file: findings, overview, groups, trend, quantifiers, errors and opinions."""
-    return build(Contents(analysis, group_by, period))
+    return build(Contents(analysis, group_by, period), _MOST_OPINIONS)
 
 
-def build(contents: Contents) -> bytes:
-    return to_xlsx(list(_sheets(contents)))
+def build(contents: Contents, most_opinions: int) -> bytes:
+    return to_xlsx(list(_sheets(contents, most_opinions)))
 
 
-def _sheets(contents: Contents) -> Iterator[Sheet]:
+def _sheets(contents: Contents, most_opinions: int) -> Iterator[Sheet]:
     analysis = contents.analysis
     rows = [(finding.title, finding.text) for finding in contents.findings]
     rows += [("Note", notice) for notice in analysis.notices]
@@ -69,12 +69,12 @@ def _sheets(contents: Contents) -> Iterator[Sheet]:
         yield _sheet("Errors", note, analysis.errors)
 
     note = "Every opinion, with the sentiment that the model read in it."
-    if len(analysis.records) > _MOST_OPINIONS:
+    if len(analysis.records) > most_opinions:
         note = (
-            f"The first {_MOST_OPINIONS:,} of {len(analysis.records):,} opinions. "
+            f"The first {most_opinions:,} of {len(analysis.records):,} opinions. "
             "The other sheets count them all, and opinions.csv lists them all."
         )
-    yield _sheet("Opinions", note, _opinions(contents))
+    yield _sheet("Opinions", note, _opinions(contents, most_opinions))
 
 
 def _sheet(name: str, note: str, table: pd.DataFrame) -> Sheet:
@@ -108,10 +108,10 @@ def _by_quantifier(analysis: Analysis) -> pd.DataFrame:
     return table
 
 
-def _opinions(contents: Contents) -> pd.DataFrame:
+def _opinions(contents: Contents, most: int) -> pd.DataFrame:
     analysis = contents.analysis
-    opinions = analysis.opinions.iloc[:_MOST_OPINIONS]
-    reviews = analysis.records["review"].iloc[:_MOST_OPINIONS]
+    opinions = analysis.opinions.iloc[:most]
+    reviews = analysis.records["review"].iloc[:most]
     columns = {
         "review_id": opinions["review_id"],
         "group": group_labels(analysis, contents.by).loc[reviews].array if contents.by else None,

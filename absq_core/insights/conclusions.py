@@ -73,7 +73,8 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     blamed = {one.category for one in result if one.tone == "bad" and one.kind != "group"}
     praised = [row for row in rows if row.positive > 0.5 and row.category not in blamed]
     if praised:
-        result.append(_strength(max(praised, key=lambda row: row.positive_low)))
+        # A little weight on volume keeps a niche from beating a strength that everyone mentions.
+        result.append(_strength(max(praised, key=lambda row: row.n**0.1 * row.positive_low)))
     return result
 
 
@@ -166,8 +167,9 @@ def _change(analysis: Analysis, category: str, drift: Drift, by: str | None) -> 
     ):
         text = f"{name} is {now:.0%} {sentiment} since {since}, against {then:.0%} before. "
         text += f"The change is more than chance{like}."
-    else:  # the overall shares hide it, because the mix of groups changed too
+    else:
         text = f"{name} has done {drift.verdict} since {since}{like}."
+        text += " The overall share hides it, because the mix of reviews changed too."
     title = f"Getting {drift.verdict}: {_lower(name)}"
     return Finding("change", "bad" if worse else "good", title, text, category, sentiment)
 

@@ -62,4 +62,5 @@ def _tests(split: Split, count: int, category: str) -> Test:
         )
 
     tests = [difference_within(during(slice(cut, 3)), during(slice(cut))) for cut in (1, 2)]
-    return Test(*map(np.concatenate, zip(*tests, strict=True)))
+    p_values, gaps = np.transpose(tests)
+    return Test(p_values, gaps, cells.opinions.sum())

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, rel_entr
+from scipy.special import ndtr, owens_t, rel_entr
 
 from absq_core.insights.tally import Tally
 
@@ -22,11 +22,14 @@ _NET = np.array([1.0, 0.0, -1.0])
 _LEAST_DISPERSION = 0.5
 # Groups are taken to differ in net sentiment by at least this much, so that scores never tie.
 _LEAST_SPREAD = 0.03
+# However much they differ, the average weighs in a score as at least this many opinions.
+_LEAST_PULL = 10
 
 
 class Test(NamedTuple):
     p_values: np.ndarray  # NaN where there are too few reviews
     gaps: np.ndarray  # in mean net posterior
+    volume: float  # the category's opinions
 
 
 def difference(own: Tally, other: Tally) -> Test:
@@ -35,52 +38,65 @@ def difference(own: Tally, other: Tally) -> Test:
     net = gaps @ _NET
     # Praise can fade without complaints growing, and the reverse, so each share is tested. It
     # counts only where it moves with net sentiment, which is what the verdict speaks of.
-    praise = np.where(gaps[:, 0] * net > 0, _share_test(own, other, 0), 1)
-    blame = np.where(gaps[:, 2] * net < 0, _share_test(own, other, 2), 1)
-    p_values = np.minimum(2 * np.minimum(praise, blame), 1)
+    praise = np.where(gaps[:, 0] * net > 0, _share_z(own, other, 0), 0)
+    blame = np.where(gaps[:, 2] * net < 0, _share_z(own, other, 2), 0)
+    p_values = _p_of_larger(np.maximum(praise, blame), own.covariance)
     enough = np.minimum(own.reviews, other.reviews) >= FEWEST_REVIEWS
-    return Test(np.where(enough, p_values, np.nan), net)
+    return Test(np.where(enough, p_values, np.nan), net, own.opinions.sum())
 
 
-def _share_test(own: Tally, other: Tally, sentiment: int) -> np.ndarray:
-    """A G-test on effective counts (Rao and Scott), with Yates's correction.
+def _p_of_larger(z: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    """Hunter's bound. With few neutral opinions the two tests are nearly one, and cost as one."""
+    scale = np.sqrt(covariance[0, 0] * covariance[2, 2])
+    correlation = np.clip(-covariance[0, 2] / max(scale, 1e-12), 0, 1)
+    second = owens_t(z, np.sqrt((1 - correlation) / (1 + correlation)))
+    return np.minimum(2 * ndtr(-z) + 4 * second, 1)
 
-    A z-test would not do: shares near 0 or 1 are skewed, and Holm looks far into the tail.
+
+def _share_z(own: Tally, other: Tally, sentiment: int) -> np.ndarray:
+    """The root of a G-test on effective counts (Rao and Scott), with Yates's correction.
+
+    A plain z-test would not do: shares near 0 or 1 are skewed, and Holm looks far out.
     """
     overall = (own.sums + other.sums).sum(axis=0)[sentiment]
-    overall /= max((own.opinions + other.opinions).sum(), 1)
+    overall /= max((own.weights + other.weights).sum(), 1)
     dispersion = own.covariance[sentiment, sentiment] / max(overall * (1 - overall), 1e-12)
-    sizes = np.array([own.effective_size, other.effective_size]).clip(1e-9)
+    sizes = np.array([own.weights, other.weights]).clip(1e-9)
     sizes /= np.clip(dispersion, _LEAST_DISPERSION, 1)
     shares = np.array([own.means[:, sentiment], other.means[:, sentiment]])
     pooled = ((sizes * shares).sum(axis=0) / sizes.sum(axis=0)).clip(1e-9, 1 - 1e-9)
     excess = sizes * (shares - pooled)
     shares = (pooled + np.sign(excess) * (np.abs(excess) - 0.5).clip(0) / sizes).clip(0, 1)
     deviance = 2 * (sizes * (rel_entr(shares, pooled) + rel_entr(1 - shares, 1 - pooled))).sum(0)
-    return 2 * ndtr(-np.sqrt(deviance.clip(0)))
+    return np.sqrt(deviance.clip(0))
 
 
-def difference_within(own: Tally, other: Tally) -> Test:
-    """One test of `own` against `other`, comparing only like parts (Mantel and Haenszel)."""
-    sizes = own.effective_size, other.effective_size
+def difference_within(own: Tally, other: Tally) -> tuple[float, float]:
+    """The p-value and the gap of `own` against `other`, like part with like (Mantel-Haenszel)."""
+    sizes = own.weights, other.weights
     weights = sizes[0] * sizes[1] / np.maximum(sizes[0] + sizes[1], 1e-9)
     if min(own.reviews[weights > 0].sum(), other.reviews[weights > 0].sum()) < 2 * FEWEST_REVIEWS:
-        return Test(np.array([np.nan]), np.zeros(1))
+        return np.nan, 0.0
     gap = weights @ (own.means - other.means) @ _NET / weights.sum()
     z = gap / np.sqrt(_net_variance(own) / weights.sum())
-    return Test(np.array([2 * ndtr(-abs(z))]), np.array([gap]))
+    return 2 * ndtr(-abs(z)), gap
 
 
 def corrected(tests: Mapping[str, Test]) -> dict[str, Test]:
-    """Holm's correction, over every test that could be made."""
+    """Holm's weighted correction, over every test that could be made.
+
+    A test weighs as its category's volume, so that the many thin categories, where little could
+    be found anyway, do not use up the allowance for error.
+    """
+    sizes = np.array([len(test.gaps) for test in tests.values()], dtype=int)
     p_values = np.concatenate([np.zeros(0), *(test.p_values for test in tests.values())])
-    order = np.argsort(p_values)[: np.isfinite(p_values).sum()]
-    steps = p_values[order] * np.arange(len(order), 0, -1)
-    p_values[order] = np.maximum.accumulate(steps).clip(max=1)
-    ends = np.cumsum([len(test.gaps) for test in tests.values()], dtype=int)
+    weights = np.repeat([max(test.volume, 1) for test in tests.values()], sizes)
+    order = np.argsort(p_values / weights)[: np.isfinite(p_values).sum()]
+    remaining = weights[order][::-1].cumsum()[::-1]
+    p_values[order] = np.maximum.accumulate((p_values / weights)[order] * remaining).clip(max=1)
     return {
-        name: Test(p_values[end - len(test.gaps) : end], test.gaps)
-        for (name, test), end in zip(tests.items(), ends, strict=True)
+        name: test._replace(p_values=p_values[end - size : end])
+        for (name, test), size, end in zip(tests.items(), sizes, sizes.cumsum(), strict=True)
     }
 
 
@@ -94,13 +110,13 @@ def shrunken_scores(tally: Tally) -> np.ndarray:
     filled = tally.opinions > 0
     if not filled.any():
         return np.full(len(filled), np.nan)
-    net, precision = tally.means @ _NET, tally.effective_size / _net_variance(tally)
+    net, precision = tally.means @ _NET, tally.weights / _net_variance(tally)
     centre = precision @ net / precision.sum()
     # How much the parts really differ, by DerSimonian and Laird's moment estimator.
     excess = precision @ (net - centre) ** 2 - (filled.sum() - 1)
     scale = precision.sum() - precision @ precision / precision.sum()
     spread = max(excess / max(scale, 1e-9), _LEAST_SPREAD**2)
-    trust = spread * precision / (spread * precision + 1)
+    trust = tally.weights / (tally.weights + max(_net_variance(tally) / spread, _LEAST_PULL))
     return np.where(filled, centre + trust * (net - centre), np.nan)
 
 

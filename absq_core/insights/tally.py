@@ -19,18 +19,21 @@ class Tally:
     opinions: np.ndarray
     reviews: np.ndarray
     pairs: np.ndarray  # ordered pairs of opinions that share a review
-    sums: np.ndarray  # part × sentiment, of the posteriors
+    # An opinion weighs less the more others its review holds, so that a part's total weight is
+    # the number of independent opinions that its weighted mean is worth.
+    weights: np.ndarray
+    sums: np.ndarray  # part × sentiment, of the weighted posteriors
     # Of all the parts together, as they would be if the parts did not differ.
     covariance: np.ndarray  # of one opinion's posteriors
     agreement: float  # the correlation between two opinions of one review
 
     @property
     def means(self) -> np.ndarray:
-        return self.sums / np.maximum(self.opinions, 1)[:, None]
+        return self.sums / np.maximum(self.weights, 1)[:, None]
 
     @property
     def effective_size(self) -> np.ndarray:
-        """How many independent opinions each part is worth (Kish's design effect)."""
+        """How many independent opinions a part's unweighted share is worth (Kish)."""
         return self.opinions**2 / np.maximum(self.opinions + self.agreement * self.pairs, 1)
 
     def pooled(self, add: Callable[[np.ndarray], np.ndarray]) -> "Tally":
@@ -40,6 +43,7 @@ class Tally:
             opinions=add(self.opinions),
             reviews=add(self.reviews),
             pairs=add(self.pairs),
+            weights=add(self.weights),
             sums=add(self.sums),
         )
 
@@ -77,13 +81,17 @@ def tally(splits: Sequence[Split], category: str, count: int) -> Tally:
     values = np.concatenate(posteriors).astype(float)
     residuals = values - values.sum(axis=0) / max(len(values), 1)
     pairs = sizes * (sizes - 1)
+    agreement = _agreement(residuals[:, 0] - residuals[:, 2], review, pairs.sum())
+    weights = (1 / (1 + agreement * (sizes - 1)))[review]
+    sums = [np.bincount(part[review], weights * column, count) for column in values.T]
     return Tally(
         opinions=np.bincount(part, sizes, count),
         reviews=np.bincount(part, minlength=count),
         pairs=np.bincount(part, pairs, count),
-        sums=np.column_stack([np.bincount(part[review], column, count) for column in values.T]),
+        weights=np.bincount(part[review], weights, count),
+        sums=np.column_stack(sums),
         covariance=residuals.T @ residuals / max(len(values) - 1, 1),
-        agreement=_agreement(residuals[:, 0] - residuals[:, 2], review, pairs.sum()),
+        agreement=agreement,
     )
 
 

@@ -37,6 +37,11 @@ def test_a_formula_stays_text_in_cells_and_headers(text, kind):
     assert read(csv(pd.DataFrame({text: [text]}, dtype=kind))) == [[f"'{text}"]] * 2
 
 
+def test_a_long_table_has_one_header_and_every_row():
+    rows = read(csv(pd.DataFrame({"number": range(20_001)})))
+    assert rows == [["number"], *([str(number)] for number in range(20_001))]
+
+
 def test_other_text_comes_back_unchanged():
     texts = ['say "hi", twice', "two\nlines", "old\r=line", "a=b", "'quoted'", "😀"]
     assert read(csv(pd.DataFrame({"text": texts})))[1:] == [[text] for text in texts]
