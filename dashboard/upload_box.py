@@ -35,7 +35,8 @@ class Upload:
 def show(label: str, role: Role = "analysis") -> None:
     # A new key empties the box, and frees Streamlit's copy of the file.
     key = f"file-{role}-{st.session_state.get('files', 0)}"
-    st.file_uploader(label, key=key, on_change=partial(_receive, key, role))
+    busy = workspace.current().run is not None
+    st.file_uploader(label, key=key, on_change=partial(_receive, key, role), disabled=busy)
     if error := st.session_state.pop("upload_error", None):
         st.error(literal(error), icon=":material/error:")
 

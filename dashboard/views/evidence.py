@@ -34,7 +34,7 @@ def show_shares(shares: pd.DataFrame) -> None:
                 f"{'≈ ' * few}{row.estimate:.0%}",
                 delta_description=f"between {row.low:.0%} and {row.high:.0%}",
             )
-        remark = "too few to rely on" if few else "95% intervals"
+        remark = "too few to rely on" if few else "ranges are 95% intervals"
         last.metric("Opinions", f"{shares['n'].iloc[0]:,}", delta_description=remark)
 
 

@@ -55,7 +55,7 @@ def show_finding(number: int, finding: insights.Finding) -> None:
             )
 
 
-if workspace.is_sample():
+if workspace.is_sample() and not workspace.current().run:
     welcome()
 view = header("Overview")
 notices = [notice for notice in view.analysis.notices if notice != workspace.SAMPLE_NOTICE]

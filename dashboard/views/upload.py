@@ -18,6 +18,10 @@ from page_text import literal
 from upload_box import Upload
 
 
+def discard_button() -> None:
+    st.button("Discard", on_click=st.session_state.pop, args=("upload", None))
+
+
 def choose_and_start(upload: Upload, corpus: Corpus) -> None:
     texts = [review.text for review in corpus.reviews]
     upload.model = upload.model or model_picker.likeliest(texts)
@@ -34,7 +38,7 @@ def choose_and_start(upload: Upload, corpus: Corpus) -> None:
                 "Extractor", extractors, format_func=model_picker.extractor_name, width=200
             )
         st.space("stretch")
-        st.button("Discard", on_click=st.session_state.pop, args=("upload", None))
+        discard_button()
         job = partial(
             analyse, corpus=corpus, model=model, extractor=extractor, ignore_labels=ignore_labels
         )
@@ -78,9 +82,11 @@ elif upload is None:
         upload_box.show("Drop a file of reviews here, or a saved analysis")
     show_formats()
 else:
-    st.title("Check what was read", anchor=False)
+    second = upload.role == "other"
+    st.title("Check the second file" if second else "Check what was read", anchor=False)
     corpus = upload_preview.show(upload)
     if corpus is None:
         upload_box.show("Or upload another file", upload.role)
+        discard_button()
     else:
         choose_and_start(upload, corpus)
