@@ -116,11 +116,11 @@ class TasBert(NeuralSystem):
         return WordStates(words, states.opening + shift, states.closing + shift, states.lengths)
 
     def _pairs(self, states: WordStates, words: Tensor, gold: Gold) -> list[Pair]:
-        """Equation 7. Either side may always be implicit; the filter decides."""
+        """Equation 7. A side on which the CRF finds nothing is implicit."""
         return [
             pair
             for row, (aspects, phrases) in enumerate(self.spans(words, states.mask))
-            for pair in cartesian(row, [*aspects, None], [*phrases, None], gold[row])
+            for pair in cartesian(row, aspects or [None], phrases or [None], gold[row])
         ]
 
 

@@ -166,4 +166,5 @@ def _best_threshold(network: NeuralSystem, held_out: Sequence[Example]) -> float
     def f1(threshold: float) -> float:
         return quadruple_scores([above(threshold, own) for own in candidates], gold)["f1"][0]
 
-    return max(_THRESHOLDS, key=f1)
+    # A small held-out set leaves many tied, and the outermost of those are the least safe.
+    return max(_THRESHOLDS, key=lambda threshold: (f1(threshold), -abs(threshold - 0.5)))
