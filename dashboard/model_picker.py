@@ -79,4 +79,4 @@ def warn_if_slow(extractors: Iterable[str], reviews: int) -> None:
             icon=":material/hourglass_top:",
         )
     elif set(extractors) != {DEFAULT}:
-        st.caption("Any extractor but the default makes the run slower. You can cancel it.")
+        st.caption("Another extractor than the default can take longer. You can cancel the run.")
