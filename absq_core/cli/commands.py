@@ -41,11 +41,11 @@ def analyze(options: Namespace) -> None:
     if options.save:
         saved.save(analysis, options.save)
     trend = bool(options.date_column or options.period)
-    absq.export.write(
+    findings = absq.export.write(
         analysis, options.out, group_by=options.group_by, period=options.period, trend=trend
     )
     tell(analysis.notices, "Warning: ")
-    for finding in absq.insights.findings(analysis, options.group_by):
+    for finding in findings:
         print(finding.text)
     tell([f"Wrote {len(analysis.records):,} opinions and their shares to {options.out}."])
 

@@ -29,6 +29,7 @@ _RESAMPLING_SHAPE = 3.0
 
 _GRID_SIZE = 700
 _DRAWS = 1000
+_FEWEST_FOR_NORMAL = 10  # the count among fewer opinions has longer tails, so it is drawn exactly
 _NOISE = np.random.default_rng(0).permutation(
     [NormalDist().inv_cdf((draw + 0.5) / _DRAWS) for draw in range(_DRAWS)]
 )
@@ -69,6 +70,11 @@ def recommended(sample: Sample, reference: Reference) -> np.ndarray:
 
     low, median, high = np.quantile(shares, [0.025, 0.5, 0.975], axis=0)
     estimate = median / median.sum()
+    if size < _FEWEST_FOR_NORMAL:
+        exact = np.random.default_rng(0).binomial(
+            counts.astype(int)[:, None], chances[repeats].clip(0, 1)
+        )
+        low, high = np.quantile(exact.sum(axis=1) / size, [0.025, 0.975], axis=0)
     # The true share is a whole number of opinions.
     low, high = np.round(low * size) / size, np.round(high * size) / size
     return np.array([estimate, np.minimum(low, estimate), np.maximum(high, estimate)])

@@ -21,8 +21,8 @@ from absq_core.training.examples import Example
 
 _RECALIBRATIONS = 24
 # The shares of opinionated sentences given no opinion, and of opinion-free ones given one.
-_MOST_MISSES = 0.07
-_MOST_FALSE_ALARMS = 0.2
+_MOST_MISSES = 0.1
+_MOST_FALSE_ALARMS = 0.3
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,12 @@ def test_an_interval_narrows_with_more_opinions_but_keeps_the_calibrations_doubt
     assert huge > 0.02
 
 
+def test_one_doubtful_opinion_could_be_anything(reference):
+    sample = Sample(np.array([[0.9, 0.01, 0.09]]), np.zeros((1, 4)))
+    [[_, low, high]] = quantify("Recommended", [sample], reference)
+    assert (low[[0, 2]].tolist(), high[[0, 2]].tolist()) == ([0, 0], [1, 1])
+
+
 def test_the_three_orderings():
     posteriors = np.array([[0.9, 0.05, 0.05], [0.3, 0.3, 0.4], [0.0, 0.0, 1.0], [0.3, 0.6, 0.1]])
     assert order(posteriors, "probability").tolist() == [2, 3, 1, 0]
