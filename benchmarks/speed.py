@@ -1,6 +1,6 @@
 """The speed and memory of absq analyze.
 
-Run: python -m benchmarks.speed semeval|zomato|baseline|scaling|precision|profile [OPTIONS]
+Run: python -m benchmarks.speed semeval|zomato|baseline|scaling|memory|precision|profile [OPTIONS]
 """
 
 import cProfile
@@ -72,12 +72,19 @@ def baseline() -> None:
 
 
 def scaling() -> None:
-    """Distinct reviews of one short sentence each, so that none is saved by being a repeat."""
-    short = [text for text in sentences_of(zomato_texts(10_000)) if 3 <= len(text.split()) <= 7]
-    rng = random.Random(0)
-    texts = [f"Table {number}: {rng.choice(short)}" for number in range(100_000)]
+    """Reviews of one short sentence each, all distinct, so that every one is encoded."""
+    short = {text for text in sentences_of(zomato_texts(10_000)) if 2 <= len(text.split()) <= 4}
+    texts = [f"{number} {text}" for number in range(100) for text in sorted(short)]
+    texts = random.Random(0).sample(texts, 100_000)
     small, large = cost_of(texts[:10_000]), cost_of(texts)
     print(f"10,000: {small}; 100,000: {large}; {large.seconds / small.seconds:.1f} times as long")
+
+
+def memory() -> None:
+    """Distinct reviews of full length, dealt from few sentences so that little is encoded."""
+    sentences, rng = sentences_of(zomato_texts(500)), random.Random(0)
+    texts = ["\n".join(rng.sample(sentences, 4)) for _ in range(100_000)]
+    print(f"100,000 reviews, {words_in(texts):,} words: {cost_of(texts)}")
 
 
 def precision() -> None:
@@ -126,7 +133,7 @@ def profile() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    run.__name__: run for run in (semeval, zomato, baseline, scaling, precision, profile)
+    run.__name__: run for run in (semeval, zomato, baseline, scaling, memory, precision, profile)
 }
 
 if __name__ == "__main__":
