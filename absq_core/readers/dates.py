@@ -16,7 +16,9 @@ _TIME = re.compile(
 _EITHER_WAY = re.compile(r"(?<![\d/.-])(\d\d?)([-/. ]) ?(\d\d?)[-/.,] ?(\d{4}|\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?))?(?!\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
-_MONTH_NAME = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", re.I)
+# Whole words only: the fuzzy parser would pass over "Februar" or "novembre", and answer January.
+_MONTHS = "|".join(name for spellings in parser.parserinfo.MONTHS for name in spellings)
+_MONTH_NAME = re.compile(rf"(?<![^\W\d])({_MONTHS})(?![^\W\d])", re.IGNORECASE)
 _SHORT_MONTH = re.compile(r"([A-Za-z]{3})[- ]'?(\d\d)")  # Excel's Aug-22
 _NUMBER = re.compile(r"\d{5,13}([.,]\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)

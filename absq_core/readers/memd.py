@@ -4,7 +4,7 @@ from typing import Any
 
 from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
 from absq_core.errors import InputError
-from absq_core.readers.labels import Labeller, category_code, word_spans
+from absq_core.readers.labels import Labeller, category_code, whole_number, word_spans
 
 
 def is_memd(records: list[Any]) -> bool:
@@ -41,7 +41,10 @@ def _passage(record: dict[str, Any], labeller: Labeller, place: str) -> Passage:
         return Passage(text, is_sentence=True)
 
     def span(given: dict[str, str]) -> Span | None:
-        return labeller.span_of_words(words, int(given["from"]), int(given["to"]))
+        start, end = whole_number(given["from"]), whole_number(given["to"])
+        if start is None or end is None:
+            raise ValueError
+        return labeller.span_of_words(words, start, end)
 
     opinions = tuple(
         Opinion(

@@ -14,6 +14,7 @@ _NUMBER = re.compile(
 _WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _WORD = re.compile(rf"({'|'.join(_WORDS)})([ _-]stars?)?")
 _STARS = re.compile(r"[★⭐*]+☆*")
+_BUBBLES = re.compile(r"\bbubble_([1-5][05])$")  # TripAdvisor's style class, as scrapers save it
 _HIGHEST = 100
 
 
@@ -31,6 +32,8 @@ def _parse(cell: str) -> float:
         return rating if rating <= _HIGHEST else math.nan
     if match := _WORD.fullmatch(text):
         return _WORDS[match[1]]
+    if match := _BUBBLES.search(text):
+        return int(match[1]) / 10
     if _STARS.fullmatch(text):
         return len(text.rstrip("☆"))
     return math.nan

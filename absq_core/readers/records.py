@@ -17,7 +17,7 @@ Record = dict[str, Any]
 _BETWEEN_VALUES = re.compile(r"[\s,\x1e]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_COLLECTIONS = names.vocabulary("data list item result record row feature edge node sentence")
+_COLLECTIONS = names.vocabulary("data list item result record row feature edge node sentence entry")
 
 
 def parse_json(source: Source) -> tuple[str, list[Any]]:
@@ -123,6 +123,9 @@ def _as_record(item: Any) -> Record:
 
 def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, Any]]:
     for key, value in record.items():
+        # A feed converted from XML, such as the App Store's, wraps every value as {"label": ...}.
+        if isinstance(value, dict) and value.keys() - {"attributes"} == {"label"}:
+            value = value["label"]
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key.strip()}.")
         else:

@@ -35,6 +35,8 @@ _PLAIN_RATING = (
     | vocabulary("value five published given badge out of to your properties property")
 )
 _SAYS_RATING = re.compile(r"\d\s*(stars?\b|/\s*(5|10)$|out of \d)|^[★⭐]", re.IGNORECASE)
+# Booking.com's "Location" is a score; a branch's number is never a decimal.
+_DECIMAL = re.compile(r"\d\d?[.,]\d")
 _MOST_GROUPS = 2000
 
 
@@ -133,11 +135,23 @@ def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
         repeats = distinct <= len(column) / 2
         if not 2 <= distinct <= _MOST_GROUPS or len(column) < len(table.cells) / 5:
             continue
-        if is_subject or is_area:
+        if (is_subject or is_area) and not any(map(_DECIMAL.fullmatch, values)):
             ranks[name] = (1 if is_area else 0, 0 if names.SUBJECT.issuperset(words) else 1)
         elif repeats and not _are_measurements(values):
             ranks[name] = (2 if words <= {"name", "title"} else 3, distinct)
+    if all(kind for kind, _ in ranks.values()):
+        # Yelp's, Amazon's and Airbnb's files say what was reviewed by its id alone.
+        ranks |= {name: (4, 0) for name in free if _identifies_subject(table, name)}
     return tuple(sorted(ranks, key=lambda name: ranks[name]))
+
+
+def _identifies_subject(table: Table, name: str) -> bool:
+    is_id = head_of(name) == "asin" or (head_of(name) == "id" and mentions(name, names.SUBJECT))
+    return (
+        is_id
+        and not mentions(name, _REVIEW | names.PERSON)
+        and 2 <= table.cells[name].nunique() <= min(_MOST_GROUPS, len(table.cells) / 2)
+    )
 
 
 def _best(candidates: Sequence[str], merit: Callable[[str], float]) -> str | None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from absq_core.corpus import Columns, Corpus, Passage, Review
 from absq_core.readers import names, roles
+from absq_core.readers.boilerplate import customers_words
 from absq_core.readers.dates import parse_dates
 from absq_core.readers.label_columns import LabelColumns, find_label_columns, labels_by_name
 from absq_core.readers.labelled_rows import gather_reviews
@@ -70,7 +71,8 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
         if day_first is not None and choices.day_first is None:
             warnings.append(
                 f"The dates in {quoted(date_column)} could be read either way round. They were "
-                f"read {'day' if day_first else 'month'} first; switch the order if that is wrong."
+                f"read {'day' if day_first else 'month'} first; if that is wrong, switch the "
+                f"order (--date-order {'month' if day_first else 'day'}-first)."
             )
     elif choices.date is None:
         warnings += _unusable_dates(table, free)
@@ -113,7 +115,8 @@ def _review_per_row(
 ) -> tuple[list[Review], list[int]]:
     ids = table.cells[id_column].tolist() if id_column else [""] * len(table.cells)
     reviews, rows = [], []
-    for row, cells in enumerate(zip(*(table.cells[name].tolist() for name in text), strict=True)):
+    columns = [map(customers_words, table.cells[name].tolist()) for name in text]
+    for row, cells in enumerate(zip(*columns, strict=True)):
         passages = [
             Passage(cell, None, name) for name, cell in zip(text, cells, strict=True) if cell
         ]

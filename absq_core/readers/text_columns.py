@@ -19,6 +19,8 @@ _WRITTEN = re.compile(
 _NOT_TEXT = (
     names.ID | names.LINK | names.DATE | names.RATING | names.PERSON | names.SUBJECT | names.AREA
 ) - {"note"} | names.vocabulary("name address type category language count")
+# The customer's in a survey, but the owner's beside a review.
+_MAY_BE_A_REPLY = names.vocabulary("response resp answer")
 # A column must hold this many times the writing of the next to be chosen without asking.
 _CLEAR_LEAD = 3
 
@@ -51,6 +53,12 @@ class _Candidate:
         return (few and self.words < 4) or all(map(sentiment_named, self.values))
 
     @property
+    def is_ticked(self) -> bool:
+        """Whether the values, however long, are a survey's options, alone or several together."""
+        options = {option for value in self.values for option in re.split(r"[;,] ?", value)}
+        return min(len(options), len(set(self.values))) <= min(15, len(self.values) / 3)
+
+    @property
     def is_prose(self) -> bool:
         return not self.is_choice and (self.words >= 6 or (self.prose >= 0.3 and self.words >= 2))
 
@@ -67,11 +75,14 @@ def choose_text_columns(
         if name not in besides and (candidate := _profile(table, name))
     ]
     candidates = [each for each in written if not _is_about_something_else(each.meaning)]
-    named = [each for each in candidates if names.is_text_name(each.meaning)]
-    named = [each for each in named if not names.mentions(each.meaning, names.COPY)] or named
+    named = [each for each in candidates if _is_named_as_review(each.meaning)]
+    for second_best in (names.COPY, _MAY_BE_A_REPLY):
+        named = [each for each in named if not names.mentions(each.meaning, second_best)] or named
     sides = _liked_and_disliked(candidates)
     # Every open question of a survey is answered by the customer, so none has to be chosen.
     answers = [each for each in candidates if names.is_prompt(each.meaning) and each.is_prose]
+    if any(not each.is_ticked for each in answers + named):
+        answers = [each for each in answers if not each.is_ticked]
     together = {each.name for each in sides + answers}
     main = [each for each in named if not each.is_choice and each.name not in together]
     if together or main:
@@ -108,6 +119,13 @@ def _profile(table: Table, name: str) -> _Candidate | None:
     letters = sum(map(len, set(values))) / len(values) * rows
     words = fmean(len(value.split()) for value in openings)
     return _Candidate(name, table.meaning(name), values, prose, words, letters * (0.1 + prose))
+
+
+def _is_named_as_review(name: str) -> bool:
+    return names.is_text_name(name) or names.words_of(name)[-2:] in (
+        ("review", "description"),
+        ("review", "message"),
+    )
 
 
 def _is_about_something_else(name: str) -> bool:

@@ -80,6 +80,11 @@ def _check_archive(source: Source) -> None:
                 f"{source.name} unpacks to {unpacked / 1e6:,.0f} MB, and the limit is "
                 f"{limits.MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Split it, or save it as CSV."
             )
+        if "analysis.json" in archive.namelist():
+            raise InputError(
+                f"{source.name} is a saved analysis, not a file of reviews. Open it with "
+                "absq analyze, in the dashboard or with absq.load."
+            )
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(
                 f"{source.name} is a ZIP archive or a document, not an xlsx workbook. "

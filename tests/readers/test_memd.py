@@ -25,3 +25,13 @@ def test_a_broken_record_is_named():
     records = [{"raw_words": "Fine .", "quadruples": []}, {"quadruples": [QUADRUPLE]}]
     with pytest.raises(InputError, match="record 2"):
         read(json.dumps(records).encode())
+
+
+def test_offsets_may_have_a_point_but_must_be_finite():
+    def with_start(start):
+        quadruple = QUADRUPLE | {"aspect": {"from": start, "to": 3.0}}
+        return json.dumps([{"raw_words": "The fish soup .", "quadruples": [quadruple]}]).encode()
+
+    assert next(iter(read(with_start(1.0)).opinions())).aspect == Span(4, 13)
+    with pytest.raises(InputError, match="record 1"):
+        read(with_start(float("inf")))
