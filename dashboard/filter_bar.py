@@ -12,6 +12,7 @@ from cachetools import LRUCache
 import workspace
 from absq_core.analysis import Analysis, Level
 from absq_core.categories import category_name
+from absq_core.insights.short_names import shortened
 from page_text import counted, day, literal
 from workspace import kept, memo
 
@@ -186,7 +187,7 @@ def _byline(whole: Analysis, view: View) -> str:
         f"{len(shown.reviews):,} of {reviews}" if filters else reviews,
         counted(len(shown.records), "opinion"),
     ]
-    tags = ["Synthetic sample, model-labelled"] * workspace.is_sample()
-    tags += [f"Only {words if len(words) < 60 else words[:59] + '…'}" for words in filters]
+    tags = ["Synthetic sample, model-labelled"] * (workspace.SAMPLE_NOTICE in whole.notices)
+    tags += [f"Only {shortened(words)}" for words in filters]
     marks = "".join(f' &nbsp;<span class="tag">{escape(tag)}</span>' for tag in tags)
     return f'<p class="byline">{" · ".join(facts)}{marks}</p>'

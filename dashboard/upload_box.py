@@ -50,11 +50,12 @@ def _receive(key: str, role: Role) -> None:
         st.session_state["upload"] = Upload(file.name, data, role)
         workspace.go_to("upload")
         return
+    # Even if this one fails, so that an earlier file's error is not shown beside its own.
+    st.session_state.pop("upload", None)
     try:
         analysis = saved.load(data, name=file.name)
     except AbsqError as error:
         st.session_state["upload_error"] = str(error)
         return
-    st.session_state.pop("upload", None)
     workspace.change(**{role: analysis})
     workspace.go_to(SHOWN_ON[role])

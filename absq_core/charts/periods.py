@@ -1,5 +1,6 @@
 """One category's shares over time."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -11,10 +12,11 @@ from absq_core.corpus import SENTIMENTS
 
 _READING = (
     "Each line is one sentiment's share within its 95% band, dotted where opinions "
-    "are few and broken where there are none; only a change flagged ▼ or ▲ is more than chance."
+    "are few and broken where there are none; only a change flagged ▼ (worse) or ▲ (better) is "
+    "more than chance."
 )
 _MOST_PERIODS = 520
-_MOST_WORDED_FLAGS = 24  # periods, beyond which a flag is the arrow alone
+_WORDED_FLAGS_ACROSS = 12  # how many fit side by side on a narrow page
 _DAY = 86_400_000  # a date axis measures in milliseconds
 
 
@@ -45,12 +47,7 @@ def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
         "hoverinfo": "text",
         "showlegend": False,
     }
-    flags = [
-        {"x": row.x, "yref": "paper", "y": 1, "yanchor": "bottom"}
-        | {"text": f"<b>{MARKS[row.verdict][: 1 if len(rows) > _MOST_WORDED_FLAGS else None]}</b>"}
-        for row in rows.itertuples()
-        if row.verdict in MARKS
-    ]
+    flags = _flags(rows)
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     rule["line"] = {"color": GREY, "width": 1, "dash": "dot"}
     ticks = rows.iloc[:: len(rows) // 9 + 1]
@@ -84,6 +81,17 @@ def trend(table: pd.DataFrame, *, category: str | None = None) -> go.Figure:
         annotations=flags,
         shapes=[rule | {"x0": flag["x"], "x1": flag["x"]} for flag in flags],
     )
+
+
+def _flags(rows: pd.DataFrame) -> list[Spec]:
+    """Arrows alone, where two flags are too close for their words."""
+    flagged = rows["verdict"].isin(MARKS)
+    crowded = (np.diff(np.flatnonzero(flagged)) < len(rows) / _WORDED_FLAGS_ACROSS).any()
+    return [
+        {"x": row.x, "yref": "paper", "y": 1, "yanchor": "bottom"}
+        | {"text": f"<b>{MARKS[row.verdict][: 1 if crowded else None]}</b>"}
+        for row in rows[flagged].itertuples()
+    ]
 
 
 def _line(sentiment: str, rows: pd.DataFrame) -> Spec:

@@ -11,8 +11,10 @@ from absq_core.analysis import Analysis
 from absq_core.categories import category_name
 from absq_core.charts.estimates import leading
 from absq_core.charts.panels import row_axis
-from absq_core.charts.style import COLOURS, FAINT, GREY, Spec, empty, figure, plain
+from absq_core.charts.style import COLOURS, FAINT, GREY, Spec, empty, figure, plain, wrapped
 from absq_core.corpus import SENTIMENTS
+from absq_core.insights.groups import column_noun
+from absq_core.insights.short_names import told_apart
 from absq_core.quantification.tables import FEW_OPINIONS
 
 MARKS = {"worse": "▼ worse", "better": "▲ better"}
@@ -35,14 +37,16 @@ def overview(source: Analysis | pd.DataFrame) -> go.Figure:
         note = f"The {_MOST_ROWS} most discussed of {len(rows)}, weakest first"
         rows = rows[rows.index.isin(rows["n"].nlargest(_MOST_ROWS).index)]
     labels = [plain(category_name(name), 30) for name in rows.index]
-    return _diverging(title, reading, note, rows, labels)
+    if rows["few_opinions"].nunique() > 1:
+        note += "; those with few opinions come last"
+    return _diverging(title, reading, note, rows, labels, labels)
 
 
 def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group") -> go.Figure:
     """One category in each group of `insights.compare`, weakest first; by default its first."""
     reading = _BARS + "only a group marked ▼ worse or ▲ better differs by more than chance."
     category = category or next(iter(table["category"]), "")
-    title = f"{category_name(category) or 'Sentiment'} by {by}"
+    title = f"{category_name(category) or 'Sentiment'} by {column_noun(by)}"
     rows = by_sentiment(table, category, "group").iloc[::-1]
     if rows.empty:
         return empty(title, reading, _NOTHING)
@@ -51,10 +55,10 @@ def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group
         note = f"The {half} weakest and the {half} strongest of {len(rows):,}, allowing for size"
         rows = pd.concat([rows.head(half), rows.tail(half)])
     labels = [
-        plain(name, 26) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
-        for name, verdict in rows["verdict"].items()
+        plain(name) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
+        for name, verdict in zip(told_apart(list(rows.index), 26), rows["verdict"], strict=True)
     ]
-    chart = _diverging(title, reading, note, rows, labels)
+    chart = _diverging(title, reading, note, rows, labels, list(map(wrapped, rows.index)))
     if cut:
         chart.layout.shapes[half].line = {"color": GREY, "width": 1.5, "dash": "dash"}
     return chart
@@ -74,9 +78,14 @@ def by_sentiment(table: pd.DataFrame, category: str, key: str) -> pd.DataFrame:
 
 
 def _diverging(
-    title: str, reading: str, note: str, rows: pd.DataFrame, labels: Sequence[str]
+    title: str,
+    reading: str,
+    note: str,
+    rows: pd.DataFrame,
+    labels: Sequence[str],
+    names: Sequence[str],
 ) -> go.Figure:
-    hovers = [hover(label, row) for label, (_, row) in zip(labels, rows.iterrows(), strict=True)]
+    hovers = [hover(name, row) for name, (_, row) in zip(names, rows.iterrows(), strict=True)]
     few = rows["few_opinions"].tolist()
     traces = [
         *_side("positive", 1, rows, hovers),

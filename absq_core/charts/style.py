@@ -7,6 +7,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from absq_core.insights.short_names import shortened
+
 Spec = dict[str, Any]  # a trace, an axis, a shape or an annotation
 
 # Blue against orange survives every common kind of colour blindness. These, and the greys, are
@@ -46,8 +48,7 @@ _TEMPLATE = {
 
 def plain(text: object, most: int = 60) -> str:
     """One line that Plotly shows as it is, with no tag, formula or template filled in."""
-    line = " ".join(str(text).split())
-    line = line if len(line) <= most else f"{line[: most - 1]}…"
+    line = shortened(str(text), most)
     return html.escape(line, quote=False).replace("$", "&#36;").replace("{", "&#123;")
 
 

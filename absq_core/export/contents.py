@@ -6,7 +6,14 @@ from functools import cached_property
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.insights import Finding, compare, default_period, trend, undated_reviews
+from absq_core.insights import (
+    Finding,
+    compare,
+    default_period,
+    pooling_note,
+    trend,
+    undated_reviews,
+)
 from absq_core.insights.conclusions import conclude
 from absq_core.insights.groups import default_column, split_by
 from absq_core.insights.periods import split_by_period
@@ -85,9 +92,10 @@ class Contents:
         )
 
     @property
-    def undated(self) -> str:
+    def trend_caveats(self) -> str:
         count = undated_reviews(self.analysis)
-        return f"Reviews left out for a missing or stray date: {count:,}." if count else ""
+        undated = f"Reviews left out for a missing or stray date: {count:,}." if count else ""
+        return f"{pooling_note(self.analysis, self.by)} {undated}".strip()
 
     def _scope(self, parts: int, whole: bool, *, asked: bool) -> tuple[list[str], tuple[str, ...]]:
         """The categories and the quantifiers for a table of so many groups or periods."""

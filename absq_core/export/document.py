@@ -105,7 +105,9 @@ def _trend(contents: Contents) -> _Section | None:
         return None
     shown = _shown(contents, table, "change")
     figures = [charts.trend(table, category=name) for name in shown]
-    return _Section(figures, f"{_part_of(len(shown), len(contents.focus))} {contents.undated}")
+    return _Section(
+        figures, f"{contents.trend_caveats} {_part_of(len(shown), len(contents.focus))}"
+    )
 
 
 def _shown(contents: Contents, table: pd.DataFrame, kind: str) -> list[str]:

@@ -60,7 +60,7 @@ def _sheets(contents: Contents, most_opinions: int) -> Iterator[Sheet]:
     if (trend := contents.trend) is not None and len(trend):
         note = f"By {contents.step}, each against the three before it. {_TESTED}"
         note += _omitted(contents, trend, "--period")
-        yield _sheet("Trend", f"{note} {contents.undated}", _by_part(trend, "period"))
+        yield _sheet("Trend", f"{note} {contents.trend_caveats}", _by_part(trend, "period"))
 
     note = f"Every quantifier's estimate. The other sheets use {RECOMMENDED}."
     yield _sheet("Quantifiers", note, _by_quantifier(analysis))

@@ -3,7 +3,7 @@
 docs/comparisons.md explains the method. Each function's docstring lists its table's columns.
 """
 
-from absq_core.insights.conclusions import Finding, findings
+from absq_core.insights.conclusions import Finding, findings, pooling_note
 from absq_core.insights.groups import compare, compare_analyses, only_group
 from absq_core.insights.periods import PERIODS, default_period, undated_reviews
 from absq_core.insights.ranking import overview
@@ -22,6 +22,7 @@ __all__ = [
     "findings",
     "only_group",
     "overview",
+    "pooling_note",
     "trend",
     "undated_reviews",
 ]

@@ -10,8 +10,17 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.categories import category_name, parts
 from absq_core.insights.drift import Drift, drifts
-from absq_core.insights.groups import BLANK, against_the_rest, default_column, split_by
+from absq_core.insights.groups import (
+    BLANK,
+    against_the_rest,
+    column_noun,
+    default_column,
+    group_labels,
+    is_rating,
+    split_by,
+)
 from absq_core.insights.ranking import overview
+from absq_core.insights.short_names import shortened
 from absq_core.insights.significance import TOO_FEW, WORSE, shrunken_scores, verdicts
 from absq_core.insights.tally import Split, tally
 from absq_core.quantification.quantifiers import RECOMMENDED, quantify
@@ -21,10 +30,12 @@ _WORTH_FIXING = 0.1  # of a category's opinions, negative
 _WORTH_FIXING_NEXT = 0.2
 _FEWEST_FINDINGS = 3
 
+Kind = Literal["priority", "group", "change", "weakest", "next", "strength", "few"]
+
 
 @dataclass(frozen=True)
 class Finding:
-    kind: Literal["priority", "group", "change", "weakest", "next", "strength", "few"]
+    kind: Kind
     tone: Literal["good", "bad", "neutral"]
     # Both are plain text, and can hold the file's own: escape them for Markdown or HTML.
     title: str
@@ -34,6 +45,7 @@ class Finding:
     sentiment: str | None = None
     by: str | None = None
     group: str | None = None
+    since: pd.Timestamp | None = None
 
 
 def findings(analysis: Analysis, by: str | None = None) -> list[Finding]:
@@ -58,10 +70,10 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     # Complaints times their share: a big category does not win on size, nor a small one on share.
     rows.sort(key=lambda row: (row.negative < _WORTH_FIXING, -row.n * row.negative**2))
     first, categories = rows[0], [row.category for row in rows]
-    result = [_priority(first)]
+    result = [_overall(first) if specific.empty else _priority(first)]
     if by and len(names) > 1:
         result += _where(split, names, by, categories)
-        if by.strip().casefold() == (analysis.source.columns.rating or "").casefold():
+        if is_rating(analysis, by):
             # Falling stars are the change itself, so holding them fixed would hide it.
             split, names = whole, []
     result += _since_when(split, len(names), by, categories)
@@ -78,6 +90,19 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     return result
 
 
+def pooling_note(analysis: Analysis, by: str | None = None) -> str:
+    """Why a trend and the finding on change can disagree; empty where they count alike."""
+    by = by or default_column(analysis)
+    if not by or is_rating(analysis, by) or group_labels(analysis, by).nunique() < 2:
+        return ""
+    noun = column_noun(by)
+    return (
+        f"The trend pools all reviews, so it also moves when one {noun} gets more of them and "
+        f"another fewer. Findings on change compare reviews of the same {noun}, so they "
+        "can disagree with it."
+    )
+
+
 def _too_few(opinions: int) -> Finding:
     text = (
         f"A finding needs {FEW_OPINIONS} opinions about one aspect, and these reviews hold "
@@ -86,18 +111,26 @@ def _too_few(opinions: int) -> Finding:
     return Finding("few", "neutral", "Too few opinions to conclude", text)
 
 
+def _overall(row: Any) -> Finding:
+    text = (
+        f"On the {_lower(category_name(row.category))} as a whole, {_share(row, 'negative')}. "
+        f"No single aspect has the {FEW_OPINIONS} opinions that a finding needs."
+    )
+    return Finding("few", "neutral", "Too few to say what to fix", text, row.category, "negative")
+
+
 def _priority(row: Any) -> Finding:
     name, share = category_name(row.category), _share(row, "negative")
     if row.negative < _WORTH_FIXING:
-        text = f"Complaints weigh most in {_lower(name)}, and even there only {share}."
+        text = f"Complaints weigh most on {_lower(name)}, and even there only {share}."
         return Finding("priority", "good", "Nothing urgent to fix", text, row.category, "negative")
-    text = f"{name} is where complaints weigh most: {share}."
+    text = f"Complaints weigh most on {_lower(name)}: {share}."
     return Finding("priority", "bad", f"Fix first: {_lower(name)}", text, row.category, "negative")
 
 
 def _weakest(row: Any) -> Finding:
     name = category_name(row.category)
-    text = f"{name} comes up less often, but {_share(row, 'negative')}."
+    text = f"Reviewers say less about {_lower(name)}, but {_share(row, 'negative')}."
     return Finding(
         "weakest", "bad", f"Weakest aspect: {_lower(name)}", text, row.category, "negative"
     )
@@ -105,13 +138,13 @@ def _weakest(row: Any) -> Finding:
 
 def _next(row: Any) -> Finding:
     name = category_name(row.category)
-    text = f"{name} comes next: {_share(row, 'negative')}."
+    text = f"After that, turn to {_lower(name)}: {_share(row, 'negative')}."
     return Finding("next", "bad", f"Then: {_lower(name)}", text, row.category, "negative")
 
 
 def _strength(row: Any) -> Finding:
     name = category_name(row.category)
-    text = f"{name} is a strength: {_share(row, 'positive')}."
+    text = f"Reviewers praise {_lower(name)}: {_share(row, 'positive')}."
     return Finding("strength", "good", f"Keep up: {_lower(name)}", text, row.category, "positive")
 
 
@@ -127,18 +160,23 @@ def _where(split: Split, names: list[str], by: str, categories: list[str]) -> It
         rows, places = split.opinions(category)
         inside = split.parts[places] == part
         sentiment, here, rest = _contrast(split.analysis, category, rows[inside], rows[~inside])
+        # A bare number, such as a rating or a shop's code, does not say what it is.
+        named = any(map(str.isalpha, names[part]))
+        who = shortened(names[part] if named else f"{_upper(column_noun(by))} {names[part]}")
         text = (
-            f'{category_name(category)} is {here:.0%} {sentiment} where {by} is "{names[part]}", '
-            f"against {rest:.0%} elsewhere, and that is more than chance."
+            f"{who} falls behind on {_lower(category_name(category))}: {here:.0%} {sentiment}, "
+            f"against {rest:.0%} elsewhere. "
         )
         if len(worse) > 1:
-            text += f" It is the worst of {len(worse)} that really fall behind."
-        title = f"Look at: {names[part]}"
+            text += f"It is the worst of {len(worse)} where the gap is more than chance."
+        else:
+            text += "The gap is more than chance."
+        title = f"Look at: {who}"
         yield Finding("group", "bad", title, text, category, sentiment, by, names[part])
         return
     if set(results[categories[0]]) - {TOO_FEW} and WORSE not in results[categories[0]]:
         name = _lower(category_name(categories[0]))
-        text = f"Compared by {by}, no group does worse on {name} than chance would explain."
+        text = f"By {column_noun(by)}, no group does worse on {name} than chance would explain."
         yield Finding("group", "neutral", "No group falls behind", text, categories[0], by=by)
 
 
@@ -154,24 +192,26 @@ def _since_when(
 
 
 def _change(analysis: Analysis, category: str, drift: Drift, by: str | None) -> Finding:
-    name = category_name(category)
+    name = _lower(category_name(category))
     since = f"{drift.since.day} {drift.since:%B %Y}"
-    like = f", comparing each {by} with itself" if by else ""
+    among = f"Among reviews of the same {column_noun(by)}, " if by else ""
     if not drift.is_real:
-        text = f"{name} shows no real change between earlier and recent reviews{like}."
-        return Finding("change", "neutral", "No clear change over time", text, category)
+        text = f"{among}opinions on {name} have changed no more than chance would explain."
+        return Finding("change", "neutral", "No clear change over time", _upper(text), category)
     sentiment, now, then = _contrast(analysis, category, drift.recent, drift.earlier)
     worse = drift.verdict == WORSE
     if round(100 * now) != round(100 * then) and (now > then) == (
         worse == (sentiment == "negative")
     ):
-        text = f"{name} is {now:.0%} {sentiment} since {since}, against {then:.0%} before. "
-        text += f"The change is more than chance{like}."
+        text = f"Since {since}, {now:.0%} of opinions on {name} are {sentiment}, "
+        text += f"against {then:.0%} before. " + _upper(f"{among}the change is more than chance.")
     else:
-        text = f"{name} has done {drift.verdict} since {since}{like}."
-        text += " The overall share hides it, because the mix of reviews changed too."
-    title = f"Getting {drift.verdict}: {_lower(name)}"
-    return Finding("change", "bad" if worse else "good", title, text, category, sentiment)
+        text = _upper(f"{among}opinions on {name} have been {drift.verdict} since {since}. ")
+        text += "The overall trend hides this, because the mix of reviews changed too."
+    title = f"Getting {drift.verdict}: {name}"
+    return Finding(
+        "change", "bad" if worse else "good", title, text, category, sentiment, since=drift.since
+    )
 
 
 def _contrast(
@@ -187,9 +227,11 @@ def _contrast(
 
 def _share(row: Any, sentiment: str) -> str:
     share, low, high = (getattr(row, f"{sentiment}{end}") for end in ("", "_low", "_high"))
-    return (
-        f"{share:.0%} of its {row.n:,} opinions are {sentiment} (between {low:.0%} and {high:.0%})"
-    )
+    return f"{share:.0%} of {row.n:,} opinions are {sentiment} (between {low:.0%} and {high:.0%})"
+
+
+def _upper(sentence: str) -> str:
+    return sentence[:1].upper() + sentence[1:]
 
 
 def _lower(name: str) -> str:

@@ -68,6 +68,17 @@ def default_column(analysis: Analysis) -> str | None:
     return next(iter(analysis.source.columns.groups), None)
 
 
+def is_rating(analysis: Analysis, by: str) -> bool:
+    rating = analysis.source.columns.rating
+    return rating is not None and by.strip().casefold() == rating.casefold()
+
+
+def column_noun(by: str) -> str:
+    """A header for the middle of a sentence: "Hotel_Name" is a "hotel", and "SKU" stays."""
+    words = [word.lower() if word.istitle() else word for word in by.replace("_", " ").split()]
+    return " ".join(words).removesuffix(" name") or by
+
+
 def split_by(analysis: Analysis, by: str) -> tuple[Split, list[str]]:
     parts, names = pd.factorize(group_labels(analysis, by), sort=True)
     if len(names) > MOST_GROUPS:
@@ -86,8 +97,7 @@ def against_the_rest(tallies: Mapping[str, Tally]) -> dict[str, Test]:
 
 
 def group_labels(analysis: Analysis, by: str) -> pd.Series:
-    rating = analysis.source.columns.rating
-    if rating is not None and by.strip().casefold() == rating.casefold():
+    if is_rating(analysis, by):
         # As read, not as spelled, so that "4", "4.0" and "4 stars" are one group.
         ratings = analysis.reviews["rating"]
         labels = ratings.map({value: f"{value:g}" for value in ratings.dropna().unique()})

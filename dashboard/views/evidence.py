@@ -11,6 +11,7 @@ import workspace
 from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.corpus import SENTIMENTS
+from absq_core.insights.short_names import shortened
 from absq_core.quantification.quantifiers import RECOMMENDED
 from chart_cards import table_card
 from drill_down import ALL
@@ -40,7 +41,7 @@ def show_shares(shares: pd.DataFrame) -> None:
 
 def quote(row: Any, analysis: Analysis) -> str:
     groups = [analysis.fields.at[row.review, name] for name in analysis.source.columns.groups[:1]]
-    facts = [group for group in groups if pd.notna(group) and group]
+    facts = [shortened(group) for group in groups if pd.notna(group) and group]
     facts += [day(row.date)] if pd.notna(row.date) else []
     facts += [f"rated {row.rating:g}"] if pd.notna(row.rating) else []
     facts += ["aspect implicit"] if pd.isna(row.aspect) else []
@@ -90,7 +91,7 @@ if scope:
     narrow = scope.narrow
     analysis = view.memo(("scope", label), lambda: view.same_way(narrow(view.analysis)))
     st.button(
-        f"Only {literal(label)}",
+        f"Only {literal(shortened(label, 100))}",
         icon=":material/close:",
         icon_position="right",
         help="Show all the reviews again",

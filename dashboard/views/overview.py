@@ -1,27 +1,17 @@
 """What to do first, and how every category fares."""
 
-from html import escape
-
 import streamlit as st
 
+import finding_card
 import upload_box
 import workspace
 from absq_core import charts, insights
 from chart_cards import chart_card
-from drill_down import group_scope, to_evidence
+from drill_down import to_evidence
 from filter_bar import header
 from page_text import literal
 
-KICKERS = {
-    "priority": "What",
-    "group": "Where",
-    "change": "Since when",
-    "weakest": "Also",
-    "strength": "Going well",
-    "few": "Note",
-}
 MOST_IN_A_ROW = 4
-SIGNS = {"good": "▲", "neutral": "●", "bad": "▼"}
 
 
 def welcome() -> None:
@@ -33,26 +23,6 @@ def welcome() -> None:
     )
     with box:
         upload_box.show("Upload your reviews (CSV, Excel, JSON, XML or text) or a saved analysis")
-
-
-def show_finding(number: int, finding: insights.Finding) -> None:
-    with st.container(border=True, height="stretch", key=f"finding-{number}", gap="xsmall"):
-        st.html(
-            f'<div class="finding tone-{finding.tone}">'
-            f"<small>{SIGNS[finding.tone]} {KICKERS.get(finding.kind, '')}</small>"
-            f"<b>{escape(finding.title)}</b><p>{escape(finding.text)}</p></div>"
-        )
-        if finding.category and finding.sentiment:
-            scope = group_scope(finding.by, finding.group) if finding.by and finding.group else None
-            st.button(
-                "Read the sentences",
-                key=f"read-{number}",
-                type="tertiary",
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                on_click=to_evidence,
-                args=(finding.category, finding.sentiment, scope),
-            )
 
 
 if workspace.is_sample() and not workspace.current().run:
@@ -73,7 +43,7 @@ if rest := len(findings) - first_row:
     places = [*places, *st.columns(rest)]
 for number, (place, finding) in enumerate(zip(places, findings, strict=True)):
     with place:
-        show_finding(number, finding)
+        finding_card.show(number, finding)
 
 ranking = view.memo("overview", lambda: insights.overview(view.analysis))
 chart_card("overview", charts.overview(ranking), lambda: ranking, on_click=to_evidence)

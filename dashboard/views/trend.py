@@ -41,14 +41,9 @@ def read(name: str, sentiment: str) -> None:
     to_evidence(category, sentiment, scope)
 
 
+if pooled := view.memo("pooling", lambda: insights.pooling_note(analysis)):
+    st.caption(f"{literal(pooled)} Use Filters to follow just one.")
 chart_card("trend", charts.trend(table, category=category), lambda: table, on_click=read)
-for column in analysis.source.columns.groups[:1]:
-    if analysis.fields[column].nunique() > 1:
-        name = literal(column)
-        st.caption(
-            f"These lines pool every {name}, so they also move when the mix of them changes. The "
-            f"overview's finding compares each {name} with itself. Filter to one to follow it here."
-        )
 if undated := insights.undated_reviews(analysis):
     st.caption(f"Left out for having no usable date: {counted(undated, 'review')}.")
 verdict_table.show(table, "period", period.capitalize(), "Against the periods before", read)

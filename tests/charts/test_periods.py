@@ -1,4 +1,6 @@
 import numpy as np
+import pandas as pd
+import pytest
 
 from absq_core import charts, insights
 
@@ -27,3 +29,11 @@ def test_only_a_real_change_is_flagged(simulated):
     [flag] = chart.layout.annotations
     assert "▼ worse" in flag.text
     assert flag.x.startswith("2024-03")
+
+
+@pytest.mark.parametrize(("months", "text"), [((10, 11), "▼"), ((10, 15), "▼ worse")])
+def test_flags_keep_their_words_only_where_there_is_room(simulated, months, text):
+    dates = pd.date_range("2022-01-01", periods=23, freq="MS")
+    table = insights.trend(simulated(["positive"] * 23, dates=dates), "month")
+    table.loc[table["start"].isin(dates[list(months)]), "verdict"] = "worse"
+    assert [flag.text for flag in charts.trend(table).layout.annotations] == [f"<b>{text}</b>"] * 2

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from dashboard_user import APP, User
 
-from absq_core import saved
+from absq_core import export, saved
 
 PAGES = [
     "overview",
@@ -25,6 +25,12 @@ def test_the_first_screen_has_an_upload_box_and_the_marked_sample(user):
     assert user.charts
     assert "Synthetic sample, model-labelled" in user.text
     assert not user.token
+
+
+def test_the_sample_stays_marked_in_its_report_and_once_saved(user):
+    sample = user.app.session_state["work"].analysis
+    assert "synthetic, and model-labelled" in export.report(sample)
+    assert "Synthetic sample" in user.upload("copy.absq", saved.to_bytes(sample)).text
 
 
 def test_the_first_page_does_not_import_torch():

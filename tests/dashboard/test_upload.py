@@ -64,6 +64,11 @@ def test_a_bad_file_gets_one_message_and_the_box_again(user, name, content):
     assert user.app.file_uploader
 
 
+def test_a_second_bad_file_replaces_the_message_of_the_first(user):
+    [error] = user.upload("empty.csv", b" ").upload("a.absq", b"x").app.error
+    assert "a.absq" in error.value
+
+
 def test_a_long_run_shows_provisional_shares_and_outlives_a_refresh(user, network):
     network.go.clear()
     user.upload("big.csv", reviews(500)).click("Analyse").wait_for("From 60 reviews")

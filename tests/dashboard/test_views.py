@@ -1,10 +1,13 @@
 from dataclasses import replace
 from datetime import date
+from typing import get_args
 
 import pytest
 
 from absq_core import saved
+from absq_core.insights.conclusions import Kind
 from absq_core.model import Model
+from finding_card import KICKERS
 
 
 def test_filters_hold_on_every_page(analyst):
@@ -30,6 +33,19 @@ def test_a_finding_leads_to_the_sentences_of_its_group(analyst):
     assert "North · " not in analyst.text
     analyst.click("Only branch: South").set("Sentiment", "all")
     assert "North · " in analyst.text
+
+
+def test_every_kind_of_finding_has_a_kicker():
+    assert set(KICKERS) == set(get_args(Kind))
+
+
+def test_a_change_leads_to_the_sentences_since_it_began(user, simulated):
+    dates = ["2024-01-10"] * 60 + ["2024-07-10"] * 60
+    analysis = simulated(["positive"] * 60 + ["negative"] * 60, dates=dates)
+    user.upload("slide.absq", saved.to_bytes(analysis)).app.button(key="read-1").click()
+    user.run().set("Sentiment", "all")
+    assert "10 Jul 2024 · " in user.text
+    assert "10 Jan 2024 · " not in user.text
 
 
 def test_searching_narrows_the_sentences(analyst):

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from absq_core.export import report
 from absq_core.export.quotes import quotes
-from absq_core.insights import findings
+from absq_core.insights import findings, pooling_note
 
 MARKUP = "</script><!--<script><img src=x.png> <b>{{ 7 * 7 }}</b> $1$"
 
@@ -33,6 +33,11 @@ def test_the_report_tells_the_story_and_marks_stored_results(small):
     assert stored[-4:] == [False, True, False, True]
     assert "measured on simulated test reviews" in page.xpath("//main")[0].text_content()
     assert not page.xpath("//*[@src] | //a")
+
+
+def test_the_trend_says_why_it_can_disagree_with_the_finding(small):
+    assert pooling_note(small)
+    assert pooling_note(small) in parse(report(small)).xpath("//*[@id='trend']/p/text()")[0]
 
 
 def test_labelled_reviews_are_evaluated_themselves(simulated):

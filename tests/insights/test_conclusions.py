@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from absq_core.insights import findings, overview
+from absq_core.insights import findings, overview, pooling_note
+from absq_core.insights.groups import column_noun
 
 FOOD, SERVICE, PRICES = "FOOD#QUALITY", "SERVICE#GENERAL", "FOOD#PRICES"
 EARLY, LATE = "2024-01-10", "2024-07-10"
@@ -43,9 +44,12 @@ def test_what_to_fix_where_and_since_when(story):
     ]
     row = overview(story).iloc[0]
     assert found[0].title == "Fix first: service"
-    assert f"{row['negative']:.0%} of its 600 opinions are negative" in found[0].text
+    assert f"{row['negative']:.0%} of 600 opinions are negative" in found[0].text
     assert f"between {row['negative_low']:.0%} and {row['negative_high']:.0%}" in found[0].text
-    assert "since 10 July 2024" in found[2].text
+    assert "Since 10 July 2024" in found[2].text
+    # The command line prints the text without its title.
+    assert all("service" in one.text for one in found[:3])
+    assert str(found[2].since.date()) == LATE
 
 
 def test_volume_counts_and_a_smaller_weaker_category_is_named_too(blocks):
@@ -71,6 +75,8 @@ def test_the_overall_verdict_is_not_something_to_fix(blocks):
     manifest = replace(analysis.profile.manifest, name="restaurants")
     analysis = replace(analysis, profile=replace(analysis.profile, manifest=manifest))
     assert findings(analysis)[0].category == SERVICE
+    alone = replace(analysis, records=analysis.records[:205])
+    assert [one.kind for one in findings(alone)] == ["few"]
 
 
 def test_a_changing_mix_of_branches_is_not_getting_worse(blocks):
@@ -102,6 +108,26 @@ def test_falling_stars_do_not_explain_away_a_change(blocks):
     ratings = [5] * 160 + [1] * 40 + [5] * 80 + [1] * 120
     analysis = blocks((FOOD, None, EARLY, 160, 40), (FOOD, None, LATE, 80, 120), ratings=ratings)
     assert by_kind(analysis, "stars")["change"].tone == "bad"
+
+
+def test_a_trend_is_explained_only_where_the_finding_holds_groups_fixed(blocks, story):
+    assert "reviews of the same branch" in pooling_note(story)
+    assert not pooling_note(story.filter(groups={"branch": ["A"]}))
+    rated = blocks((FOOD, None, EARLY, 20, 20), ratings=[5] * 20 + [1] * 20)
+    assert not pooling_note(rated, "stars")
+
+
+def test_a_group_that_is_a_bare_number_is_named_with_its_column(blocks):
+    analysis = blocks((FOOD, None, None, 100, 100), ratings=[5] * 100 + [1] * 100)
+    assert by_kind(analysis, "stars")["group"].title == "Look at: Stars 1"
+
+
+@pytest.mark.parametrize(
+    ("header", "noun"),
+    [("Restaurant", "restaurant"), ("Hotel_Name", "hotel"), ("SKU", "SKU"), ("Name", "name")],
+)
+def test_a_header_reads_as_a_noun(header, noun):
+    assert column_noun(header) == noun
 
 
 def test_good_even_reviews_raise_no_alarm(blocks):
