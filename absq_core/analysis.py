@@ -107,6 +107,11 @@ class Analysis:
                 f'The "{self.profile.name}" model does not know these categories, so they use '
                 f"pooled rates: {', '.join(map(category_name, unknown))}."
             )
+        if self.has_truth and self._rows and not self._rows.keys() & self._true_labels.keys():
+            notices.append(
+                "The file's own categories are not those that the model finds, so there is no "
+                "truth to compare with. They may agree as entities (--level entity)."
+            )
         if self.records.empty:
             notices.append("No opinion was found in these reviews.")
         return notices
@@ -133,12 +138,17 @@ class Analysis:
         """The reviews within these dates and ratings, ends included, and with these values."""
         days = self.reviews["date"].dt.normalize()
         keep = pd.Series(True, self.reviews.index)
-        if start is not None:
-            keep &= days >= pd.Timestamp(start).normalize()
-        if end is not None:
-            keep &= days <= pd.Timestamp(end)
-        if ratings is not None:
-            keep &= self.reviews["rating"].between(*ratings)
+        try:
+            if start is not None:
+                keep &= days >= pd.Timestamp(start).normalize()
+            if end is not None:
+                keep &= days <= pd.Timestamp(end)
+            if ratings is not None:
+                keep &= self.reviews["rating"].between(*ratings)
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                'Give start and end as dates, such as "2026-08-01", and ratings as (low, high).'
+            ) from error
         for name, values in (groups or {}).items():
             keep &= self.field(name).isin([values] if isinstance(values, str) else list(values))
         kept = keep.index[keep]

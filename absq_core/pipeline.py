@@ -10,6 +10,7 @@ import pandas as pd
 from absq_core.analysis import Analysis, Source
 from absq_core.bundle import DEFAULT_MODEL
 from absq_core.corpus import CONFLICT, SENTIMENTS, Corpus
+from absq_core.errors import InputError
 from absq_core.extraction.systems import DEFAULT
 from absq_core.inference.chunks import run_jobs
 from absq_core.inference.plan import distinct_opinions, plan
@@ -34,6 +35,8 @@ def analyze(
     `ignore_labels` finds them even so, and keeps the file's own only as the truth. `cache` keeps
     the network's answers on disk for later runs. `cluster` is the address of a Dask scheduler.
     """
+    if not isinstance(corpus, Corpus):
+        raise InputError("analyze takes a corpus. Get one with read(FILE).")
     model = load_model(model)
     extract = ignore_labels or not corpus.has_opinions
     if extract or extractor != DEFAULT or any(not o.category for o in corpus.opinions()):
@@ -124,11 +127,12 @@ def _label_warnings(corpus: Corpus, extract: bool, extractor: str) -> list[str]:
         if bare > 0.1 * len(corpus.reviews):
             warnings.append(
                 f"Only the opinions that the file gives were counted, and {bare:,} of its "
-                f"{len(corpus.reviews):,} reviews give none. Ignore the labels to search them all."
+                f"{len(corpus.reviews):,} reviews give none. To search them all, "
+                "ignore the labels (--ignore-labels)."
             )
         if extractor != DEFAULT:
             warnings.append(
                 f'The file gives its opinions, so "{extractor}" was not used. '
-                "Ignore the labels to use it."
+                "To use it, ignore the labels (--ignore-labels)."
             )
     return warnings

@@ -41,7 +41,13 @@ def score(
             f"{corpus.name} has no opinions with a category and a sentiment to score against. "
             "Use a labelled file, such as an ACOS one."
         )
-    system = load_model(model).extractor(extractor, progress)
+    model = load_model(model)
+    if not any(label.category in model.profile.manifest.categories for label in corpus.opinions()):
+        raise InputError(
+            f'{corpus.name} has none of the categories that the "{model.name}" model knows, so '
+            "nothing could match. Choose another model with --model, or train one."
+        )
+    system = model.extractor(extractor, progress)
     passages = list(corpus.passages())
     sentences = [split_words(passage.text) for passage in passages]
     found: list[list[Quad]] = []

@@ -111,6 +111,20 @@ def test_saving_never_replaces_another_kind_of_file(cases, tmp_path):
     assert reviews.read_text() == "review\nGreat pizza.\n"
 
 
+def test_output_never_replaces_the_input(tmp_path):
+    (tmp_path / "opinions.csv").write_text("review\nGreat pizza.\n")
+    assert run("analyze", tmp_path / "opinions.csv", "--out", tmp_path) == 2
+    assert (tmp_path / "opinions.csv").read_text() == "review\nGreat pizza.\n"
+
+
+@pytest.mark.parametrize("option", ["--model", "--text-column", "--date-column", "--group-by"])
+def test_a_saved_analysis_refuses_what_it_cannot_honour(simulated, tmp_path, option):
+    absq.save(simulated(["positive"], dates=["2026-01-01"]), tmp_path / "a.absq")
+    outputs = ["--out", tmp_path / "out", "--save", tmp_path / "b.absq"]
+    assert run("analyze", tmp_path / "a.absq", *outputs, option, "other") == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["a.absq"]
+
+
 def test_semeval_gives_the_same_estimates_with_and_without_polarities(data_dir, tmp_path):
     tables = []
     for ending in ("gold", "B"):

@@ -56,6 +56,22 @@ def test_implicit_aspects_and_opinions_are_empty(awkward):
     assert (waited.category, waited.sentiment) == ("SERVICE#GENERAL", "negative")
 
 
+@pytest.mark.parametrize(("model", "thing"), [("restaurants", "food"), ("laptops", "screen")])
+def test_a_sentences_first_word_counts(model, thing):
+    lines = [f"{word} {thing}." for word in ("Terrible", "Awful", "Horrible", "Great", "Lovely")]
+    opinions = absq.analyze(read("\n".join(["review", *lines])), model=model).opinions
+    assert opinions["sentiment"].tolist() == ["negative"] * 3 + ["positive"] * 2
+
+
+def test_categories_that_the_model_does_not_use_earn_a_notice_and_no_score():
+    corpus = read("text,category,polarity\nThe soup was tasty.,food,positive\n")
+    analysis = absq.analyze(corpus, ignore_labels=True)
+    assert "--level entity" in analysis.notices[0]
+    assert analysis.at_level("entity").errors["ae"][0] == 0
+    with pytest.raises(absq.InputError, match="none of the categories"):
+        absq.score(corpus)
+
+
 def test_given_opinions_are_all_kept_and_classified(cases):
     analysis = absq.analyze(absq.read(cases / "labelled_opinions.csv"))
     opinions = analysis.opinions

@@ -5,9 +5,11 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 import absq_core as absq
+from absq_core.cli.checks import check_breakdowns, check_output, check_save, check_saved_input
 from absq_core.cli.terminal import progress_bars, tell
 from absq_core.errors import InputError
 from absq_core.files import check_writable, write_files
+from absq_core.readers.wording import counted
 from absq_core.resources import shipped
 
 if TYPE_CHECKING:
@@ -29,16 +31,13 @@ def inspect(options: Namespace) -> None:
 def analyze(options: Namespace) -> None:
     from absq_core import saved
 
-    check_writable(options.out)
+    tables = ("prevalence", "opinions", "errors", "groups", "trend")
+    check_output(options, [*(f"{name}.csv" for name in tables), "workbook.xlsx"])
     if options.save:
-        check_writable(options.save.parent)
-        if options.save.is_dir() or (options.save.exists() and not saved.is_saved(options.save)):
-            raise InputError(
-                f"{options.save} exists and is no saved analysis. Choose another name."
-            )
-    analysis = saved.load(options.file) if saved.is_saved(options.file) else _analyze(options)
+        check_save(options)
+    analysis = _reopen(options) if saved.is_saved(options.file) else _analyze(options)
     analysis = analysis.at_level(options.level or analysis.level)
-    if options.save:
+    if options.save:  # first, so that a long run is kept whatever becomes of the rest
         saved.save(analysis, options.save)
     trend = bool(options.date_column or options.period)
     findings = absq.export.write(
@@ -47,14 +46,14 @@ def analyze(options: Namespace) -> None:
     tell(analysis.notices, "Warning: ")
     for finding in findings:
         print(finding.text)
-    tell([f"Wrote {len(analysis.records):,} opinions and their shares to {options.out}."])
+    tell([f"Wrote {counted(len(analysis.records), 'opinion')} and the shares to {options.out}."])
 
 
 def evaluate(options: Namespace) -> None:
     from absq_core.evaluation.sampling import check_protocol
 
     check_protocol(options.protocol, options.samples, options.seed)
-    check_writable(options.out)
+    check_output(options, ("samples.csv", "errors.csv"))
     corpus = _read(options)
     if not any(opinion.sentiment for opinion in corpus.opinions()):
         raise InputError(
@@ -81,12 +80,12 @@ def evaluate(options: Namespace) -> None:
     write_files(options.out, {name: absq.export.csv(table) for name, table in tables.items()})
     tell(analysis.notices, "Warning: ")
     means = evaluation.errors.groupby("quantifier", sort=False)[["ae", "rae", "kld"]].mean()
-    print(f"Mean errors over {evaluation.errors['category'].nunique()} categories:")
+    print("Mean errors over the categories:")
     print(means.reset_index().to_string(index=False, float_format="{:.4f}".format))
 
 
 def score(options: Namespace) -> None:
-    check_writable(options.out)
+    check_output(options, ("predictions.tsv", "scores.csv"))
     corpus = _read(options)
     with progress_bars() as progress:
         result = absq.score(
@@ -182,19 +181,21 @@ def _model(options: Namespace) -> "Model":
     return absq.load_model(name, device=options.device, precision=options.precision)
 
 
-def _analyze(options: Namespace) -> "absq.Analysis":
-    from absq_core.analysis import find_column
+def _reopen(options: Namespace) -> "absq.Analysis":
+    analysis = absq.load(options.file)
+    check_saved_input(options, analysis.source.columns)
+    check_breakdowns(options, analysis.fields, analysis.reviews["date"])
+    return analysis
 
+
+def _analyze(options: Namespace) -> "absq.Analysis":
     corpus = _read(options)
-    if options.group_by:
-        find_column(options.group_by, corpus.fields.columns, corpus.name)
-    if (options.date_column or options.period) and corpus.dates is None:
-        raise InputError(f"{corpus.name} has no dates for a trend. Name them with --date-column.")
+    check_breakdowns(options, corpus.fields, corpus.dates)
     model = _model(options)
     if options.extractor != "default":
         model.check_extractor(options.extractor)
-    skipped = "".join(f"; skipped {count:,} ({why})" for why, count in corpus.skipped.items())
-    tell([f"Read {len(corpus.reviews):,} reviews from {corpus.name}{skipped}."])
+    skipped = "".join(f"; skipped {rows:,} ({why})" for why, rows in corpus.skipped.items())
+    tell([f"Read {counted(len(corpus.reviews), 'review')} from {corpus.name}{skipped}."])
     with progress_bars() as progress:
         return absq.analyze(
             corpus,

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 _VOCABULARY_SIZE = 60
-_FEWEST_WORDS = 300  # fewer cannot show what a file is about
+# Fewer than these cannot show what a file is about.
+_FEWEST_WORDS = 300
+_FEWEST_TEXTS = 20
 _MOST_TEXTS = 2000
 
 
@@ -25,7 +27,7 @@ def aspect_vocabulary(aspects: Iterable[str], texts: Iterable[str]) -> dict[str,
 def familiarity(texts: Sequence[str], vocabulary: Mapping[str, float]) -> float | None:
     """The share of a model's aspect words that the texts use about as much; None if unknowable."""
     counts, total = _rates(text[:2000] for text in texts[:: len(texts) // _MOST_TEXTS + 1])
-    if total < _FEWEST_WORDS or not vocabulary:
+    if total < _FEWEST_WORDS or len(texts) < _FEWEST_TEXTS or not vocabulary:
         return None
     shared = sum(min(counts[word] / total, rate) for word, rate in vocabulary.items())
     return shared / sum(vocabulary.values())

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from html import unescape
 
 from absq_core.corpus import Span
 
@@ -16,6 +17,7 @@ _WORD = re.compile(
       [^\W\d_]{1,8} \ ?n\ ?['’]\ ?t\b               # don't
     | (?<=\w)\ ?['’]\ ?(?:s|re|ve|ll|d|m)\b         # 's, a word of its own: "chef" may be a span
     | [^\W_] (?:[^\W_]|[\u0300-\u036f])*            # letters and digits, with combining accents
+    | &(?:amp|quot|apos|lt|gt|\#\d{1,6});           # a mark that a scraper left as HTML
     | (\S) (?:\ ?\1)*                               # a mark, however often it is repeated
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -59,7 +61,9 @@ def split_words(text: str) -> Words:
 @lru_cache(maxsize=100_000)
 def _piece(word: str) -> str:
     """The word in lower case without accents, after the space that ordinary prose would give it."""
-    decomposed = unicodedata.normalize("NFKD", word[:_LONGEST_PIECE].translate(_PLAIN_MARKS))
+    decomposed = unicodedata.normalize(
+        "NFKD", unescape(word[:_LONGEST_PIECE]).translate(_PLAIN_MARKS)
+    )
     plain = "".join(c for c in decomposed.lower() if c != " " and not unicodedata.combining(c))
     if not plain[-1:].isalnum():
         plain = plain[:_LONGEST_MARK]

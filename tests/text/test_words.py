@@ -29,6 +29,10 @@ def test_words_are_in_order_and_leave_out_only_spaces(text):
     assert "".join("".join(span.of(text) for span in spans).split()) == "".join(text.split())
 
 
+def test_an_html_entity_is_the_mark_that_it_stands_for():
+    assert split_words("Fish &amp; chips").pieces == split_words("fish & chips").pieces
+
+
 def test_a_span_inside_a_word_takes_the_whole_word():
     words = split_words("The waiters were fine.")
     assert words.to_words(Span(5, 10)) == Span(1, 2)
