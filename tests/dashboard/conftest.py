@@ -1,3 +1,4 @@
+import sys
 import threading
 from dataclasses import replace
 from types import SimpleNamespace
@@ -25,6 +26,12 @@ def chain(simulated):
         ratings=np.where(poor, 1, 5),
         labelled=False,
     )
+
+
+@pytest.fixture(autouse=True)
+def main_module(monkeypatch):
+    """AppTest leaves the page as __main__, which processes spawned by later tests would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_the_cache_does_not_answer_for_another_model(corpus_of, tiny_model, enco
 def test_two_workers_give_the_same_opinions_even_if_one_is_killed(corpus_of, tiny_model, encoded):
     distributed = pytest.importorskip("distributed")
     corpus = corpus_of(range(300))
-    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(host="127.0.0.1", **settings) as cluster:
         killed = []
 

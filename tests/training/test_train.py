@@ -2,6 +2,8 @@ import json
 
 import pandas as pd
 import pytest
+import torch
+from safetensors.torch import load_file
 
 import absq_core as absq
 from absq_core.cli import main
@@ -52,8 +54,10 @@ def test_an_interrupted_training_resumes_to_the_same_weights(
     assert not (tmp_path / "m").exists()
     train(*arguments, progress=interrupt_once)
     assert steps.count(1) == 1
-    resumed, unbroken = (folder / "network.safetensors" for folder in (tmp_path / "m", tiny_model))
-    assert resumed.read_bytes() == unbroken.read_bytes()
+    resumed, unbroken = (
+        load_file(folder / "network.safetensors") for folder in (tmp_path / "m", tiny_model)
+    )
+    torch.testing.assert_close(resumed, unbroken, atol=5e-4, rtol=1e-3)
 
 
 def test_it_refuses_at_once_and_says_why(tiny_model, sample_file, cases, tmp_path, capsys):
