@@ -19,6 +19,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import absq_core as absq
 from absq_core.evaluation.protocols import PAPER_SIZES
+from absq_core.hardware import choose_hardware
 from absq_core.specs import EncoderSpec
 from absq_core.text.sentences import split_sentences
 from benchmarks.measure import Cost, analyze_cost
@@ -109,7 +110,8 @@ def precision() -> None:
 
 def profile() -> None:
     """Where a run's time goes, and how near the encoder comes to a bare matrix product."""
-    model = absq.load_model()
+    # ONNX Runtime's layers are hidden from the profiler, so fp32 stands in for int8.
+    model = absq.load_model(precision=choose_hardware().precision.replace("int8", "fp32"))
     left, right = (torch.randn(rows, 768, dtype=model.hardware.dtype) for rows in (2048, 3072))
     laps = []
     for _ in range(30):
