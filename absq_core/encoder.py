@@ -57,6 +57,9 @@ class Encoder(nn.Module):
         self.width: int = self.backbone.config.hidden_size
         self._window = self.backbone.config.max_position_embeddings - 4
         self._opening, self._closing = tokenizer.encode("").ids
+        # RoBERTa loses the meaning of a word with a space before it that stands straight after the
+        # opening token: "Terrible food" would read as "food". BERT has no token for this lead-in.
+        self._lead_in = tokenizer.encode("\n", add_special_tokens=False).ids
 
         @lru_cache(maxsize=100_000)
         def tokens_of(piece: str) -> list[int]:
@@ -136,11 +139,19 @@ class Encoder(nn.Module):
             slots += [row] * len(word)
         tail = [token for piece in condition for token in self._tokens_of(piece)]
         tail += [self._closing] if tail else []
-        room = self._window - len(tail)
+        room = self._window - len(self._lead_in) - len(tail)
         for start in range(0, max(len(tokens), 1), room):
             yield _Window(
-                (self._opening, *tokens[start : start + room], self._closing, *tail),
-                [first_row + _OPENING, *slots[start : start + room], first_row + _CLOSING]
+                (
+                    self._opening,
+                    *self._lead_in,
+                    *tokens[start : start + room],
+                    self._closing,
+                    *tail,
+                ),
+                [first_row + _OPENING]
+                + [first_row + _DISCARDED] * len(self._lead_in)
+                + [*slots[start : start + room], first_row + _CLOSING]
                 + [first_row + _DISCARDED] * len(tail),
             )
 

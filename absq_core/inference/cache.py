@@ -13,7 +13,7 @@ from absq_core.errors import AbsqError
 from absq_core.inference.jobs import Finding, Job
 
 # Raise this with any change to the code that alters what a given network answers.
-_VERSION = 1
+_VERSION = 2
 _DECODER = msgspec.msgpack.Decoder(list[Finding])
 
 
