@@ -40,7 +40,8 @@ def fitted(held_out: HeldOut) -> dict[str, Any]:
     }
     for name, method in methods.items():
         method.aggregation_fit(outputs(name, held_out.posteriors), held_out.labels)
-    methods["EMQ"].train_prevalence = shares_of(held_out.labels)
+    # The prior that our EMQ divides by. QuaPy's own choice is the shares of the labels.
+    methods["EMQ"].train_prevalence = held_out.posteriors.mean(axis=0)
     return methods
 
 
