@@ -18,10 +18,10 @@ def kernel_density(sample: Sample, reference: Reference) -> Shares:
     # Posteriors far closer than the bandwidth have the same density, so a large file costs little.
     points, counts = np.unique(sample.posteriors.round(3), axis=0, return_counts=True)
     centres = reference.held_out.posteriors
-    densities = []
-    for block in np.array_split(points, len(points) // 2000 + 1):
-        distances = (block**2).sum(1)[:, None] + (centres**2).sum(1) - 2 * block @ centres.T
-        densities.append(np.exp(-distances / (2 * BANDWIDTH**2)) @ reference.weights.T)
+    # Of |point - centre|², the point's own square scales every sentiment alike, and is left out.
+    weights = reference.weights * np.exp(-(centres**2).sum(1) / (2 * BANDWIDTH**2))
+    blocks = np.array_split(points / BANDWIDTH**2, len(points) // 100 + 1)
+    densities = [np.exp(block @ centres.T) @ weights.T for block in blocks]
     return _likeliest_mixture(np.concatenate(densities), counts)
 
 
