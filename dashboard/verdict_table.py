@@ -18,9 +18,8 @@ def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Clic
     if table.empty:
         return
     rows = by_sentiment(table, table["category"].iloc[0], key).iloc[::-1]
-    shown = (100 * rows[[*SENTIMENTS, "net"]]).assign(
-        verdict=rows["verdict"].map(_VERDICTS), n=rows["n"], reviews=rows["reviews"]
-    )
+    rest = rows.filter(["verdict", "n", "reviews"]).replace({"verdict": _VERDICTS})
+    shown = (100 * rows[[*SENTIMENTS, "net"]]).join(rest)
     columns = {
         key: TextColumn(label),
         **{name: NumberColumn(name.capitalize(), format="%.0f%%") for name in SENTIMENTS},

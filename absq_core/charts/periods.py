@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from absq_core.categories import category_name
 from absq_core.charts.panels import share_axis
 from absq_core.charts.rankings import MARKS, by_sentiment, hover
-from absq_core.charts.style import COLOURS, GREY, SYMBOLS, Spec, empty, figure
+from absq_core.charts.style import COLOURS, GREY, Spec, empty, figure
 from absq_core.corpus import SENTIMENTS
 
 _READING = (
@@ -15,6 +15,8 @@ _READING = (
     "are few and broken where there are none; only a change flagged ▼ (worse) or ▲ (better) is "
     "more than chance."
 )
+# Not the triangles of other charts, which here flag a change.
+_SHAPES = {"positive": "diamond", "neutral": "circle", "negative": "square"}
 _MOST_PERIODS = 520
 _WORDED_FLAGS_ACROSS = 12  # how many fit side by side on a narrow page
 _DAY = 86_400_000  # a date axis measures in milliseconds
@@ -120,8 +122,8 @@ def _marks(sentiment: str, rows: pd.DataFrame) -> Spec:
         "line": {"color": COLOURS[sentiment], "width": 0.7, "dash": "dot"},
         "marker": {
             "color": COLOURS[sentiment],
-            "symbol": [SYMBOLS[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
-            "size": (6 if sentiment == "neutral" else 10) - 2 * (len(rows) > 60),
+            "symbol": [_SHAPES[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
+            "size": (6 if sentiment == "neutral" else 9) - 2 * (len(rows) > 60),
         },
         "error_y": {
             "array": (rows[f"{sentiment}_high"] - share).where(alone).tolist(),

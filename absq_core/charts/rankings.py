@@ -43,20 +43,27 @@ def overview(source: Analysis | pd.DataFrame) -> go.Figure:
 
 
 def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group") -> go.Figure:
-    """One category in each group of `insights.compare`, weakest first; by default its first."""
-    reading = _BARS + "only a group marked ▼ worse or ▲ better differs by more than chance."
+    """One category in each group of `insights.compare`, weakest first; by default its first.
+
+    A table without its `verdict` column is drawn with no word of chance.
+    """
+    note, reading = "Weakest first", _BARS + "net is positive less negative."
+    if "verdict" in table:
+        note += ", allowing for the luck of small groups"
+        reading = _BARS + "only a group marked ▼ worse or ▲ better differs by more than chance."
     category = category or next(iter(table["category"]), "")
     title = f"{category_name(category) or 'Sentiment'} by {column_noun(by)}"
     rows = by_sentiment(table, category, "group").iloc[::-1]
     if rows.empty:
         return empty(title, reading, _NOTHING)
-    note, half = "Weakest first, allowing for the luck of small groups", _MOST_ROWS // 2
+    half = _MOST_ROWS // 2
     if cut := len(rows) > _MOST_ROWS:
         note = f"The {half} weakest and the {half} strongest of {len(rows):,}, allowing for size"
         rows = pd.concat([rows.head(half), rows.tail(half)])
+    verdicts = rows.get("verdict", [None] * len(rows))
     labels = [
         plain(name) + (f"  <b>{MARKS[verdict]}</b>" if verdict in MARKS else "")
-        for name, verdict in zip(told_apart(list(rows.index), 26), rows["verdict"], strict=True)
+        for name, verdict in zip(told_apart(list(rows.index), 26), verdicts, strict=True)
     ]
     chart = _diverging(title, reading, note, rows, labels, list(map(wrapped, rows.index)))
     if cut:

@@ -116,11 +116,13 @@ def _add_output(command: ArgumentParser) -> None:
 
 def _add_model(command: ArgumentParser) -> None:
     _add_output(command)
-    command.add_argument("--model", metavar="NAME|DIR", help="default: restaurants")
+    models = "restaurants (the default), laptops, hotels, or one that you trained"
+    command.add_argument("--model", metavar="NAME|DIR", help=models)
 
 
 def _add_extractor(command: ArgumentParser) -> None:
-    command.add_argument("--extractor", default="default", metavar="NAME", help="an ACOS system")
+    systems = "default, double-propagation, jet, tas-bert or extract-classify"
+    command.add_argument("--extractor", default="default", metavar="NAME", help=systems)
 
 
 def _add_level(command: ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from absq_core.insights import (
 )
 from absq_core.insights.conclusions import conclude
 from absq_core.insights.groups import default_column, split_by
-from absq_core.insights.periods import split_by_period
+from absq_core.insights.periods import period_note, split_by_period
 from absq_core.insights.ranking import ranked
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
 from absq_core.readers.wording import counted
@@ -95,7 +95,8 @@ class Contents:
     def trend_caveats(self) -> str:
         count = undated_reviews(self.analysis)
         undated = f"Reviews left out for a missing or stray date: {count:,}." if count else ""
-        return f"{pooling_note(self.analysis, self.by)} {undated}".strip()
+        notes = period_note(self.analysis, self.period), pooling_note(self.analysis, self.by)
+        return " ".join(filter(None, [*notes, undated]))
 
     def _scope(self, parts: int, whole: bool, *, asked: bool) -> tuple[list[str], tuple[str, ...]]:
         """The categories and the quantifiers for a table of so many groups or periods."""

@@ -62,7 +62,7 @@ def conclude(analysis: Analysis, ranking: pd.DataFrame, by: str | None) -> list[
     split, names = split_by(analysis, by) if by else (whole, [])
     solid = ranking[~ranking["few_opinions"]]
     if solid.empty:
-        return [_too_few(len(analysis.records))]
+        return [_too_few(max(ranking["n"], default=0))]
     # "The restaurant" as a whole is a verdict, not something that anyone can go and fix.
     subject = parts(analysis.profile.name) | {"GENERAL"}
     specific = solid[[not parts(name) <= subject for name in solid["category"]]]
@@ -103,10 +103,10 @@ def pooling_note(analysis: Analysis, by: str | None = None) -> str:
     )
 
 
-def _too_few(opinions: int) -> Finding:
+def _too_few(most: int) -> Finding:
     text = (
-        f"A finding needs {FEW_OPINIONS} opinions about one aspect, and these reviews hold "
-        f"{opinions:,} in all. Read the sentences themselves, or add more reviews."
+        f"A finding needs {FEW_OPINIONS} opinions about one aspect, and the most that any has "
+        f"here is {most}. Read the sentences themselves, or add more reviews."
     )
     return Finding("few", "neutral", "Too few opinions to conclude", text)
 
@@ -176,8 +176,11 @@ def _where(split: Split, names: list[str], by: str, categories: list[str]) -> It
         return
     if set(results[categories[0]]) - {TOO_FEW} and WORSE not in results[categories[0]]:
         name = _lower(category_name(categories[0]))
-        text = f"By {column_noun(by)}, no group does worse on {name} than chance would explain."
-        yield Finding("group", "neutral", "No group falls behind", text, categories[0], by=by)
+        text = (
+            f"By {column_noun(by)}, chance could explain the gaps on {name}. "
+            "A real gap can take more reviews to show."
+        )
+        yield Finding("group", "neutral", "No group is clearly behind", text, categories[0], by=by)
 
 
 def _since_when(

@@ -28,7 +28,7 @@ def default_period(analysis: Analysis) -> str:
     ends = pd.Series([dates.min(), dates.max()])
     weeks, months, quarters = (np.ptp(_ordinals(ends, period)) + 1 for period in PERIODS)
     most = min(_MOST_PERIODS, len(dates) / _REVIEWS_PER_PERIOD)
-    if weeks <= most or months < _FEWEST_PERIODS:
+    if (weeks <= most or months < _FEWEST_PERIODS) and not _months_only(dates):
         return "week"
     return "month" if months <= most or quarters < _FEWEST_PERIODS else "quarter"
 
@@ -36,6 +36,13 @@ def default_period(analysis: Analysis) -> str:
 def undated_reviews(analysis: Analysis) -> int:
     """How many reviews a trend leaves out, for having no date or a stray one."""
     return int(usable_dates(analysis).isna().sum())
+
+
+def period_note(analysis: Analysis, period: str | None) -> str:
+    """Why a trend by this period misleads; empty where it does not."""
+    if period != "week" or not _months_only(usable_dates(analysis).dropna()):
+        return ""
+    return "The dates seem to give only the month, so each month's reviews fall in its first week."
 
 
 def usable_dates(analysis: Analysis) -> pd.Series:
@@ -74,6 +81,10 @@ def split_by_period(analysis: Analysis, period: str | None) -> tuple[Split, pd.D
         "end": spans.end_time.normalize(),
     }
     return Split(analysis, parts), pd.DataFrame(calendar)
+
+
+def _months_only(dates: pd.Series) -> bool:
+    return len(dates) > 0 and bool((dates.dt.day == 1).all())
 
 
 def _ordinals(dates: pd.Series, period: str) -> np.ndarray:

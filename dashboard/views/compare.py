@@ -36,7 +36,7 @@ def show(table: pd.DataFrame, category: str, by: str, scope: Callable[[str], Sco
 def by_column(view: View) -> None:
     analysis, found = view.analysis, view.analysis.source.columns
     names = (*found.groups, found.rating, *analysis.fields.columns)
-    columns = [name for name in dict.fromkeys(names) if name and name != found.date]
+    columns = [name for name in dict.fromkeys(names) if name and name not in (found.date, found.id)]
     if not columns:
         st.info(
             "This file has no column to compare by, such as a branch, a product or stars. "
@@ -51,11 +51,13 @@ def by_column(view: View) -> None:
     show(table, category, by, partial(group_scope, by))
 
 
-def several(view: View, wholes: dict[str, Analysis], kind: str) -> None:
+def several(view: View, wholes: dict[str, Analysis], kind: str, *, tested: bool = True) -> None:
     analyses = view.memo(kind, lambda: {name: view.same_way(one) for name, one in wholes.items()})
     with controls:
         category = category_picker(max(analyses.values(), key=lambda one: len(one.categories)))
     table = view.memo((kind, category), lambda: insights.compare_analyses(analyses, [category]))
+    if not tested:
+        table = table.drop(columns=["verdict", "p_value"])
     show(table, category, kind, lambda name: Scope(f"{kind}: {name}", lambda _: wholes[name]))
 
 
@@ -77,7 +79,11 @@ def two_files(view: View) -> None:
 def two_extractors(view: View) -> None:
     if work.extractors:
         named = {model_picker.extractor_name(name): one for name, one in work.extractors.items()}
-        several(view, named, "extractor")
+        st.caption(
+            "Both read the same reviews, so every gap comes from the extractors. "
+            "Double-Propagation and JET miss opinions whose aspect or opinion word is only implied."
+        )
+        several(view, named, "extractor", tested=False)
     model = model_picker.installed_as(work.analysis.profile)
     names = load_model(model).extractors if model else []
     if model is None or len(names) < 2:

@@ -7,6 +7,7 @@ import streamlit as st
 import verdict_table
 from absq_core import charts, insights
 from absq_core.analysis import Analysis
+from absq_core.insights.periods import period_note
 from chart_cards import chart_card
 from drill_down import Scope, to_evidence
 from filter_bar import category_picker, header
@@ -41,6 +42,8 @@ def read(name: str, sentiment: str) -> None:
     to_evidence(category, sentiment, scope)
 
 
+if misleading := period_note(analysis, period):
+    st.warning(misleading, icon=":material/info:")
 if pooled := view.memo("pooling", lambda: insights.pooling_note(analysis)):
     st.caption(f"{literal(pooled)} Use Filters to follow just one.")
 chart_card("trend", charts.trend(table, category=category), lambda: table, on_click=read)

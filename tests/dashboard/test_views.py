@@ -77,6 +77,8 @@ def test_two_extractors_read_the_same_reviews_after_a_warning(user, network, mon
     assert first.corpus.reviews == second.corpus.reviews
     assert len(first.corpus.reviews) == 30
     assert set(user.app.dataframe[0].value["group"]) == {"Default", "TAS-BERT"}
+    assert "verdict" not in user.app.dataframe[0].value
+    assert "chance" not in " ".join(caption.value for caption in user.app.caption)
 
 
 @pytest.mark.parametrize("tab", ["Predicted against true", "Errors", "Shift and classifier"])

@@ -3,6 +3,7 @@ import pytest
 
 from absq_core import InputError
 from absq_core.insights import default_period, trend, undated_reviews
+from absq_core.insights.periods import period_note
 
 FOOD = "FOOD#QUALITY"
 
@@ -62,6 +63,16 @@ def test_the_default_period_suits_the_span_and_the_volume(simulated, reviews, da
         pd.Timestamp("2022-01-03") - pd.Timedelta(days, "D"), "2022-01-03", reviews
     )
     assert default_period(simulated(["positive"] * reviews, dates=dates)) == expected
+
+
+def test_dates_without_a_day_are_not_dealt_into_weeks_unawares(simulated):
+    by_month = simulated(["positive"] * 400, dates=["2024-01-01", "2024-02-01"] * 200)
+    assert default_period(by_month) == "month"
+    assert "only the month" in period_note(by_month, "week")
+    assert not period_note(by_month, "month")
+    by_day = simulated(["positive"] * 400, dates=["2024-01-01", "2024-02-02"] * 200)
+    assert default_period(by_day) == "week"
+    assert not period_note(by_day, "week")
 
 
 def test_what_cannot_have_a_trend(simulated):
