@@ -74,7 +74,7 @@ def extractor_name(name: str) -> str:
 def warn_if_slow(extractors: Iterable[str], reviews: int) -> None:
     if "tas-bert" in extractors:
         st.warning(
-            "TAS-BERT is very slow: it reads each sentence again for every category and "
+            "TAS-BERT is slow: it reads each sentence again for every likely category and "
             f"sentiment. Try it on a few reviews first; this run has {counted(reviews, 'review')}.",
             icon=":material/hourglass_top:",
         )

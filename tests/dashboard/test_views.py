@@ -70,7 +70,7 @@ def test_two_extractors_read_the_same_reviews_after_a_warning(user, network, mon
     monkeypatch.setattr(Model, "extractors", ["default", "jet", "tas-bert"])
     user.visit("compare").set("Compare", "Two extractors")
     assert not user.app.warning
-    assert "very slow" in user.set("Second", "tas-bert").app.warning[0].value
+    assert "TAS-BERT is slow" in user.set("Second", "tas-bert").app.warning[0].value
     user.set("Reviews", 30).set("Level", "entity").click("Run both").wait_for("95% interval")
     first, second = network.calls
     assert (first.extractor, second.extractor) == ("default", "tas-bert")
