@@ -8,7 +8,8 @@ from tqdm import tqdm
 
 from absq_core.progress import Progress
 
-_FORMAT = "{desc}: {percentage:3.0f}%|{bar:24}| {n:,}/{total:,}, {remaining} left"
+_FINISHED = "{desc}: {percentage:3.0f}%|{bar:24}| {n:,}/{total:,}"
+_RUNNING = _FINISHED + ", {remaining} left"
 
 
 @contextmanager
@@ -26,7 +27,7 @@ def progress_bars() -> Iterator[Progress]:
                 desc=stage,
                 total=total,
                 initial=done,
-                bar_format=_FORMAT,
+                bar_format=_RUNNING if done < total else _FINISHED,
                 mininterval=interval,
                 smoothing=0.02,
             )
