@@ -65,6 +65,7 @@ class Columns:
     groups: tuple[str, ...] = ()  # worth comparing by, likeliest first
     # Set only where the dates could be read either way round: the order that was taken.
     day_first: bool | None = None
+    nps: bool = False  # the rating is 0 to 10, and says how likely the customer is to recommend
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.readers import read
-from absq_core.readers.dates import parse_dates
+from absq_core.readers.columns.dates import parse_dates
 from absq_core.readers.names import name_key
 from absq_core.readers.wording import listed, quoted
 

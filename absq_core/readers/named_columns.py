@@ -6,14 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from absq_core.errors import InputError
-from absq_core.readers.delimited import delimited_rows, has_bare_separator
+from absq_core.readers.formats.delimited import delimited_rows, has_bare_separator
+from absq_core.readers.formats.records import is_json, parse_json, table_from_json
+from absq_core.readers.formats.workbook import is_workbook, read_workbook
 from absq_core.readers.header import ROWS_SEARCHED, Row, filled
 from absq_core.readers.input_file import load, plain_text
 from absq_core.readers.names import words_of
-from absq_core.readers.records import is_json, parse_json, table_from_json
 from absq_core.readers.table import has_content, unguarded
 from absq_core.readers.wording import listed, quoted
-from absq_core.readers.workbook import is_workbook, read_workbook
 
 
 def read_table(

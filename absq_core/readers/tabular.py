@@ -7,16 +7,17 @@ from dataclasses import dataclass
 import pandas as pd
 
 from absq_core.corpus import Columns, Corpus, Passage, Review
-from absq_core.readers import names, roles
+from absq_core.readers import names
 from absq_core.readers.boilerplate import customers_words
-from absq_core.readers.dates import YEARS, parse_dates
-from absq_core.readers.label_columns import LabelColumns, find_label_columns, labels_by_name
-from absq_core.readers.labelled_rows import gather_reviews
+from absq_core.readers.columns import roles
+from absq_core.readers.columns.dates import YEARS, parse_dates
+from absq_core.readers.columns.label_columns import LabelColumns, find_label_columns, labels_by_name
+from absq_core.readers.columns.labelled_rows import gather_reviews
+from absq_core.readers.columns.ratings import parse_ratings
+from absq_core.readers.columns.text_columns import choose_text_columns
+from absq_core.readers.formats.packed_cells import with_cells_unpacked
 from absq_core.readers.labels import is_absent
-from absq_core.readers.packed_cells import with_cells_unpacked
-from absq_core.readers.ratings import parse_ratings
 from absq_core.readers.table import Table
-from absq_core.readers.text_columns import choose_text_columns
 from absq_core.readers.wording import counted, quoted
 
 # Beside the labels in absq's own opinions.csv, these describe one opinion, not its review.

@@ -8,7 +8,7 @@ import pytest
 
 from absq_core.errors import InputError
 from absq_core.readers import read
-from absq_core.readers.ratings import parse_ratings
+from absq_core.readers.columns.ratings import parse_ratings
 
 GOOD, BAD = "The soup was lovely.", "Our waiter was rude."
 THANKS = "Thank you so much for your kind words, and we hope to welcome you back very soon."

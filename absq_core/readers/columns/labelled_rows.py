@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from absq_core.corpus import Opinion, Passage, Review
 from absq_core.errors import InputError
-from absq_core.readers.label_columns import LabelColumns
+from absq_core.readers.columns.label_columns import LabelColumns
 from absq_core.readers.labels import (
     ACOS_SENTIMENTS,
     Labeller,

@@ -7,9 +7,9 @@ from statistics import fmean
 
 from absq_core.errors import InputError
 from absq_core.readers import names
+from absq_core.readers.columns.ratings import parse_ratings
 from absq_core.readers.labels import sentiment_named
 from absq_core.readers.language import reads_like_a_sentence
-from absq_core.readers.ratings import parse_ratings
 from absq_core.readers.table import Table
 from absq_core.readers.wording import listed, quoted
 

@@ -1,6 +1,6 @@
 import pytest
 
-from absq_core.readers.ratings import parse_ratings
+from absq_core.readers.columns.ratings import parse_ratings
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pandas as pd
 
 from absq_core.errors import InputError
 from absq_core.readers import names
+from absq_core.readers.columns.text_columns import AmbiguousTextColumn, choose_text_columns
+from absq_core.readers.formats.workbook import Workbook
 from absq_core.readers.table import Table, has_content, table_from_rows
-from absq_core.readers.text_columns import AmbiguousTextColumn, choose_text_columns
 from absq_core.readers.wording import listed, quoted
-from absq_core.readers.workbook import Workbook
 
 
 def table_from_sheets(file_name: str, book: Workbook, text_columns: Sequence[str] | None) -> Table:

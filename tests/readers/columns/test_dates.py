@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from absq_core.readers import read
-from absq_core.readers.dates import parse_dates
+from absq_core.readers.columns.dates import parse_dates
 
 
 @pytest.mark.parametrize(

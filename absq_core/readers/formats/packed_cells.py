@@ -10,8 +10,8 @@ from typing import Any
 
 from absq_core.errors import InputError
 from absq_core.readers import names
+from absq_core.readers.formats.records import DECODER, nested_reviews, table_from_json
 from absq_core.readers.labels import is_absent
-from absq_core.readers.records import DECODER, nested_reviews, table_from_json
 from absq_core.readers.table import Table
 from absq_core.readers.wording import quoted
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
+from absq_core.readers.columns.label_columns import describes_an_opinion
 from absq_core.readers.input_file import InputFile
-from absq_core.readers.label_columns import describes_an_opinion
 from absq_core.readers.table import Table, has_content, table_from_rows, text_frame
 
 Record = dict[str, Any]

@@ -11,17 +11,17 @@ import pandas as pd
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.readers import limits
-from absq_core.readers.acos import is_acos, read_acos
-from absq_core.readers.delimited import read_delimited
+from absq_core.readers.formats.acos import is_acos, read_acos
+from absq_core.readers.formats.delimited import read_delimited
+from absq_core.readers.formats.memd import is_memd, read_memd
+from absq_core.readers.formats.records import is_json, parse_json, table_from_json
+from absq_core.readers.formats.semeval import read_xml
+from absq_core.readers.formats.sheets import table_from_sheets
+from absq_core.readers.formats.triplets import is_triplets, read_triplets
+from absq_core.readers.formats.workbook import is_workbook, read_workbook
 from absq_core.readers.input_file import InputFile, load
-from absq_core.readers.memd import is_memd, read_memd
-from absq_core.readers.records import is_json, parse_json, table_from_json
-from absq_core.readers.semeval import read_xml
-from absq_core.readers.sheets import table_from_sheets
 from absq_core.readers.tabular import Choices, corpus_from_table
-from absq_core.readers.triplets import is_triplets, read_triplets
 from absq_core.readers.wording import quoted
-from absq_core.readers.workbook import is_workbook, read_workbook
 
 _log = logging.getLogger(__name__)
 

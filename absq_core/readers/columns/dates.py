@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pandas as pd
 from dateutil import parser
 
-from absq_core.readers.months import in_figures
+from absq_core.readers.columns.months import in_figures
 
 YEARS = range(1950, 2101)
 

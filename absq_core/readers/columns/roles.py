@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from absq_core.readers import names
-from absq_core.readers.dates import parse_dates
+from absq_core.readers.columns.dates import parse_dates
+from absq_core.readers.columns.ratings import parse_ratings
 from absq_core.readers.header import is_figures
 from absq_core.readers.names import head_of, mentions, vocabulary, words_of
-from absq_core.readers.ratings import parse_ratings
 from absq_core.readers.table import Table
 
 _REVIEW = vocabulary("review evaluation comment feedback response respondent submission survey")
