@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -118,6 +119,26 @@ def test_damage_is_reported_unless_it_changed_nothing(analysis, place, cut):
     except absq.InputError as error:
         outcome = "damaged" in str(error)
     assert outcome
+
+
+@pytest.mark.parametrize("tables", [["reviews"], ["fields"], ["reviews", "fields"]])
+def test_missing_rows_are_damage(analysis, tables):
+    cut = replace(analysis, **{name: getattr(analysis, name)[:-1] for name in tables})
+    with pytest.raises(absq.InputError, match="damaged"):
+        absq.load(saved.to_bytes(cut))
+
+
+def test_a_filtered_analysis_with_checks_of_other_reviews_is_whole(analysis):
+    checked = analysis.with_answer(analysis.records["opinion_id"][0], "none")
+    assert len(absq.load(saved.to_bytes(checked.filter(groups={"Branch": ["=1+1"]}))).reviews) == 4
+
+
+def test_an_edit_is_the_parts_that_it_changed(analysis):
+    checked = analysis.with_answer(analysis.records["opinion_id"][0], "none")
+    changed = saved.to_parts(checked, since=analysis)
+    assert list(changed) == ["checks.parquet"]
+    reopened = saved.from_parts(saved.to_parts(analysis) | changed, "a")
+    pd.testing.assert_frame_equal(reopened.opinions, checked.opinions)
 
 
 def test_models_are_found_by_name_in_the_operators_folder(tiny_model, monkeypatch):

@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -42,17 +44,50 @@ class _Header:
     scheme: Scheme = field(default_factory=Scheme)
 
 
-def to_bytes(analysis: Analysis) -> bytes:
+def to_parts(analysis: Analysis, since: Analysis | None = None) -> dict[str, bytes]:
+    """The files of the zip. With `since`, only those that are not that analysis's very objects.
+
+    Every analysis of one format has the same parts, so these can be laid over the earlier ones.
+    """
+
+    def is_new(name: str) -> bool:
+        return since is None or getattr(analysis, name) is not getattr(since, name)
+
+    parts = {}
     header = {part.name: getattr(analysis, part.name) for part in fields(_Header)}
+    if any(map(is_new, header)):
+        parts[_HEADER] = msgspec.json.encode({"format_version": FORMAT_VERSION, **header})
+    for name in filter(is_new, _TABLES):
+        table = getattr(analysis, name)
+        parts[f"{name}.parquet"] = table.to_parquet(compression="zstd", index=True)
+    if is_new("profile"):
+        parts |= {f"model/{name}": file for name, file in profile_files(analysis.profile).items()}
+    return parts
+
+
+def from_parts(parts: Mapping[str, bytes], name: str) -> Analysis:
+    """The analysis that `to_parts` took apart, in today's format or an earlier one."""
+    with _reporting_damage(name):
+        written = msgspec.json.decode(parts[_HEADER])
+        if written["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{name} was saved by a newer absq. Upgrade absq to open it.")
+        profile = read_profile(lambda part: parts[f"model/{part}"], f"The model in {name}")
+        stored = migrate(Stored(written, _read_tables(parts)), FORMAT_VERSION)
+        header = msgspec.convert(stored.header, _Header)
+        _check_whole(stored.tables)
+        return Analysis(profile=profile, **vars(header), **stored.tables)
+
+
+def zipped(parts: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(_HEADER, msgspec.json.encode({"format_version": FORMAT_VERSION, **header}))
-        for name in _TABLES:
-            table = getattr(analysis, name).to_parquet(compression="zstd", index=True)
-            archive.writestr(f"{name}.parquet", table)
-        for name, content in profile_files(analysis.profile).items():
-            archive.writestr(f"model/{name}", content)
+        for name, content in parts.items():
+            archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def to_bytes(analysis: Analysis) -> bytes:
+    return zipped(to_parts(analysis))
 
 
 def save(analysis: Analysis, path: str | Path) -> None:
@@ -83,20 +118,17 @@ def load(source: str | Path | bytes, *, name: str = "The file") -> Analysis:
         name = Path(source).name
         if not Path(source).is_file():
             raise InputError(f"There is no file {source}.")
+    with _reporting_damage(name), _open(source) as archive:
+        if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
+            raise InputError(f"{name} unpacks to more than 4 GB, which is the limit.")
+        parts = {part: archive.read(part) for part in archive.namelist()}
+    return from_parts(parts, name)
+
+
+@contextmanager
+def _reporting_damage(name: str) -> Iterator[None]:
     try:
-        with _open(source) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED_BYTES:
-                raise InputError(f"{name} unpacks to more than 4 GB, which is the limit.")
-            written = msgspec.json.decode(archive.read(_HEADER))
-            if written["format_version"] > FORMAT_VERSION:
-                raise InputError(f"{name} was saved by a newer absq. Upgrade absq to open it.")
-            profile = read_profile(
-                lambda part: archive.read(f"model/{part}"), f"The model in {name}"
-            )
-            stored = migrate(Stored(written, _read_tables(archive)), FORMAT_VERSION)
-            header = msgspec.convert(stored.header, _Header)
-            tables = {name: _checked(table, name) for name, table in stored.tables.items()}
-            return Analysis(profile=profile, **vars(header), **tables)
+        yield
     except ModelError as error:
         raise InputError(str(error)) from error
     except _DAMAGE as error:
@@ -122,12 +154,18 @@ def _open(source: str | Path | bytes) -> zipfile.ZipFile:
     return zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
 
 
-def _read_tables(archive: zipfile.ZipFile) -> dict[str, pd.DataFrame]:
-    files = [name for name in archive.namelist() if name.endswith(".parquet") and "/" not in name]
-    return {Path(name).stem: pd.read_parquet(io.BytesIO(archive.read(name))) for name in files}
+def _read_tables(parts: Mapping[str, bytes]) -> dict[str, pd.DataFrame]:
+    files = [name for name in parts if name.endswith(".parquet") and "/" not in name]
+    return {Path(name).stem: pd.read_parquet(io.BytesIO(parts[name])) for name in files}
 
 
-def _checked(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    if missing := set(_TABLES[name]) - set(table.columns):
-        raise KeyError(missing)
-    return table
+def _check_whole(tables: Mapping[str, pd.DataFrame]) -> None:
+    """A check of an opinion that is not there is no damage: a filter keeps every check."""
+    reviews = tables["reviews"].index
+    if not (reviews.is_unique and tables["fields"].index.equals(reviews)):
+        raise ValueError("the reviews and their fields differ in rows")
+    for name, table in tables.items():
+        if missing := set(_TABLES[name]) - set(table.columns):
+            raise KeyError(missing)
+        if "review" in _TABLES[name] and not table["review"].isin(reviews).all():
+            raise ValueError(f"{name} points to reviews that are not there")
