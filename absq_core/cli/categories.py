@@ -6,7 +6,7 @@ from absq_core.analysis import Analysis
 from absq_core.analysis.filing import Choice, choice_of, file_under
 from absq_core.categories.lists import as_table
 from absq_core.cli.terminal import progress_bars, tell
-from absq_core.export import csv
+from absq_core.export import spreadsheet_csv
 from absq_core.files import write_files
 from absq_core.inference.meanings import Meanings
 
@@ -28,5 +28,5 @@ def refiled(analysis: Analysis, choice: Choice | None, options: Namespace) -> An
 
 def write_proposal(analysis: Analysis, options: Namespace) -> None:
     if analysis.scheme.kind == "discovered" and analysis.scheme.examples:
-        write_files(options.out, {PROPOSAL: csv(as_table(analysis.scheme))})
+        write_files(options.out, {PROPOSAL: spreadsheet_csv(as_table(analysis.scheme))})
         tell([f"To change the categories, edit a copy of {PROPOSAL} and give it to --categories."])

@@ -23,7 +23,7 @@ def write_sheet(options: Namespace) -> None:
     sheet = absq.load(options.file).check_sheet(options.count, options.seed)
     if sheet.empty:
         raise InputError(f"{options.file.name} has no unchecked opinion.")
-    write_files(options.out.parent, {options.out.name: absq.export.csv(sheet)})
+    write_files(options.out.parent, {options.out.name: absq.export.spreadsheet_csv(sheet)})
     tell(
         [
             f"Wrote {counted(len(sheet), 'opinion')} to {options.out}. From the top down, fill in "

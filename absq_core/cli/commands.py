@@ -98,7 +98,8 @@ def evaluate(options: Namespace) -> None:
         )
     tables = {"samples.csv": evaluation.samples, "errors.csv": evaluation.errors}
     origin = absq.export.Provenance(analysis, protocol=options.protocol)
-    write_files(options.out, {name: origin.csv(table) for name, table in tables.items()})
+    files = {name: absq.export.csv(origin.marked(table)) for name, table in tables.items()}
+    write_files(options.out, files)
     tell(analysis.notices, "Warning: ")
     means = evaluation.errors.groupby("quantifier", sort=False)[["ae", "rae", "kld"]].mean()
     print("Mean errors over the categories:")

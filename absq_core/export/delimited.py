@@ -1,5 +1,6 @@
 """Tables as CSV."""
 
+import codecs
 import re
 
 import pandas as pd
@@ -19,6 +20,14 @@ def csv(table: pd.DataFrame) -> bytes:
         _lines(table.iloc[first : first + _ROWS_AT_ONCE], header if first == 0 else False)
         for first in range(0, max(len(table), 1), _ROWS_AT_ONCE)
     )
+
+
+def spreadsheet_csv(table: pd.DataFrame) -> bytes:
+    """`csv` with a byte-order mark, without which Excel shows "crème" as "crÃ¨me".
+
+    >>> Path("sheet.csv").write_bytes(spreadsheet_csv(analysis.check_sheet()))
+    """
+    return codecs.BOM_UTF8 + csv(table)
 
 
 def _lines(table: pd.DataFrame, header: list[str] | bool) -> bytes:

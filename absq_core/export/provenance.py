@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from absq_core.analysis import Analysis
 from absq_core.charts.scope import with_scope
-from absq_core.export.delimited import csv
+from absq_core.export.delimited import spreadsheet_csv
 from absq_core.export.names import file_name
 from absq_core.quantification.quantifiers import RECOMMENDED
 
@@ -51,7 +51,7 @@ class Provenance:
         return with_scope_columns(table, self.analysis, uses_checks=not self.protocol)
 
     def csv(self, table: pd.DataFrame) -> bytes:
-        return csv(self.marked(table))
+        return spreadsheet_csv(self.marked(table))
 
     def chart(self, chart: go.Figure) -> go.Figure:
         """The same chart, which now says under its title which filter and checks it has."""

@@ -13,7 +13,7 @@ from absq_core.analysis.members import contents, extremes
 from absq_core.categories import lists
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
-from absq_core.export import csv
+from absq_core.export import spreadsheet_csv
 from absq_core.insights.groups import column_noun
 from absq_core.insights.short_names import shortened
 from address import go_to, to_evidence
@@ -100,7 +100,9 @@ def show_actions() -> None:
         if listed:
             table = lists.as_table(scheme)
             icon = ":material/download:"
-            download("Download the list", "categories", "csv", partial(csv, table), icon=icon)
+            download(
+                "Download the list", "categories", "csv", partial(spreadsheet_csv, table), icon=icon
+            )
         if listed and view.whole.records["model_category"].nunique() > 1:
             back = partial(ask, "the return to the first categories", lambda: "model")
             st.button("Back to the first categories", on_click=back)

@@ -146,12 +146,14 @@ def show_sheets() -> None:
         )
         with st.container(horizontal=True):
             draw = partial(whole.check_sheet, SHEET_SIZE, SHEET_SEED)
-            download(f"A sheet of {SHEET_SIZE}", "sheet", "csv", lambda: export.csv(draw()))
+            download(
+                f"A sheet of {SHEET_SIZE}", "sheet", "csv", lambda: export.spreadsheet_csv(draw())
+            )
             download(
                 "The checks so far, to train a model on",
                 "checks",
                 "csv",
-                lambda: export.csv(labelled_table(whole)),
+                lambda: export.spreadsheet_csv(labelled_table(whole)),
                 disabled=whole.checks.empty,
             )
         key = f"sheet-{st.session_state.get('sheets', 0)}"

@@ -33,7 +33,7 @@ def test_a_researcher_sees_all_four_views_and_saves_a_chart_and_the_report(page)
     assert svg.startswith(b"<svg")
     assert b"Errors: AE, RAE and KLD" in svg
     assert b"Plotly.newPlot" in html
-    assert csv.startswith(b"category,quantifier,ae,rae,kld")
+    assert csv.startswith("\ufeffcategory,quantifier,ae,rae,kld".encode())
     visit(page, "Export")
     assert b"labelled.csv" in download(page, page.get_by_role("button", name="Download the report"))
 
