@@ -4,13 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-import address
 import download_grace
-import run_status
-import workspace
 from absq_core.errors import AbsqError
-from link_store import HOURS_KEPT
 from page_text import literal
+from state import address, workspace
+from state.link_store import HOURS_KEPT
+from widgets import run_status
 
 ASSETS = Path(__file__).parent / "assets"
 MENU = {

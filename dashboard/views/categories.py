@@ -7,8 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-import category_edits
-import selection
 from absq_core.analysis.members import contents, extremes
 from absq_core.categories import lists
 from absq_core.categories.codes import category_name
@@ -16,12 +14,14 @@ from absq_core.categories.scheme import OTHER
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.groups import column_noun
 from absq_core.insights.short_names import shortened
-from address import go_to, to_evidence
-from category_edits import ask
-from chart_cards import download
-from page_head import header, undo_button
 from page_text import counted, highlighted, link_button, literal
-from selection import select
+from state import selection
+from state.address import go_to, to_evidence
+from state.selection import select
+from views.sections import category_edits
+from views.sections.category_edits import ask
+from widgets.chart_cards import download
+from widgets.page_head import header, undo_button
 
 MEMBERS_SHOWN = 5
 TYPED, UPLOADED = "typed categories", "uploaded categories"
@@ -106,7 +106,7 @@ def show_actions() -> None:
         if listed and view.whole.records["model_category"].nunique() > 1:
             back = partial(ask, "the return to the first categories", lambda: "model")
             st.button("Back to the first categories", on_click=back)
-        undo_button()
+        undo_button(view, "categories")
 
 
 def show_list(rows: list[Any], chosen: str) -> None:

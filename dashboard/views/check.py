@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-import workspace
 from absq_core import export, insights
 from absq_core.analysis.check_draw import checks_to_halve, draw_order, next_opinion
 from absq_core.analysis.check_sheet import labelled_table
@@ -20,11 +19,10 @@ from absq_core.insights.finding import percent
 from absq_core.insights.ranking import ranked
 from absq_core.insights.short_names import shortened
 from absq_core.quantification.quantifiers import RECOMMENDED
-from chart_cards import download
-from correction import ANSWER_NAMES, categories_to_choose
-from page_head import header
 from page_text import counted, highlighted, literal, sentiment_tag
-from view import current_view
+from widgets.chart_cards import download
+from widgets.correction import ANSWER_NAMES, categories_to_choose
+from widgets.page_head import header, undo_button
 
 ANSWER_KEYS = dict(zip(ANSWERS, "1230", strict=True))
 CATEGORY_KEYS = "ASDFGHJKL"
@@ -48,10 +46,11 @@ def between_checks(key: Hashable, compute: Callable[[], T]) -> T:
 
 def answer(opinion: Any, sentiment: str, category: str | None = None) -> None:
     category = category or st.session_state.get(f"category-of-{opinion.opinion_id}")
-    checked = current_view().whole.with_answer(
-        opinion.opinion_id, sentiment, category, chance=opinion.chance
+    view.edit(
+        "checks",
+        f"the check of “{shortened(opinion.sentence, 40)}”",
+        lambda now: now.with_answer(opinion.opinion_id, sentiment, category, chance=opinion.chance),
     )
-    view.revise(checked, f"the check of “{shortened(opinion.sentence, 40)}”")
 
 
 def show_opinion(opinion: Any) -> None:
@@ -129,11 +128,13 @@ def show_ranges() -> None:
 def take_sheet(key: str) -> None:
     if file := st.session_state[key]:
         try:
-            checked = current_view().whole.with_checks(file.getvalue(), name=file.name)
+            view.edit(
+                "checks",
+                f"the checks of {file.name}",
+                lambda now: now.with_checks(file.getvalue(), name=file.name),
+            )
         except AbsqError as error:
             st.session_state["sheet refused"] = str(error)
-        else:
-            view.revise(checked, f"the checks of {file.name}")
         st.session_state["sheets"] = st.session_state.get("sheets", 0) + 1
 
 
@@ -175,15 +176,8 @@ card = left.card(
     key="panel-check",
     height="content",
 )
-revisions = workspace.current().revisions
-card.header_extras.button(
-    "Undo",
-    shortcut="Z",
-    type="tertiary",
-    help=literal(f"Undo {revisions[-1].what}") if revisions else None,
-    disabled=not revisions,
-    on_click=workspace.undo,
-)
+with card.header_extras:
+    undo_button(view, "checks", shortcut="Z", type="tertiary")
 with card:
     if opinion := next_opinion(view.whole, order):
         show_opinion(opinion)

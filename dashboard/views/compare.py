@@ -7,17 +7,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import upload_box
-import verdict_table
-import workspace
 from absq_core import charts, insights
 from absq_core.insights.groups import column_noun
-from address import to_evidence
-from chart_cards import chart_card
-from page_head import header
 from page_text import link_button, literal
-from selection import select, selected
-from workspace import MAIN, SECOND
+from state import workspace
+from state.address import to_evidence
+from state.selection import select, selected
+from state.workspace import MAIN, SECOND
+from widgets import upload_box, verdict_table
+from widgets.chart_cards import chart_card
+from widgets.page_head import header
 
 MEASURES = {"reviews": "Reviews that complain", "opinions": "Sentiment"}
 SIDES = {False: "Groups", True: "Two files"}

@@ -7,18 +7,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import sentence_list
 from absq_core import insights
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights.finding import percent
 from absq_core.insights.groups import column_noun
 from absq_core.insights.short_names import shortened
 from absq_core.insights.whereabouts import whereabouts
-from chart_cards import table_card
-from finding_card import theme_button
-from page_head import header
 from page_text import SIGNS
-from selection import select, widget
+from state.selection import select, widget
+from widgets import sentence_list
+from widgets.chart_cards import table_card
+from widgets.finding_card import theme_button
+from widgets.page_head import header
 
 ALL = "all"
 

@@ -9,9 +9,9 @@ import streamlit as st
 
 from absq_core import export, insights
 from absq_core.analysis import saved
-from chart_cards import download
-from page_head import header
-from selection import selected
+from state.selection import selected
+from widgets.chart_cards import download
+from widgets.page_head import header
 
 
 def offer(place: Any, name: str, title: str, icon: str, description: str) -> Any:

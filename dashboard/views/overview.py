@@ -4,15 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-import finding_card
-import upload_box
-import what_changed
-import workspace
 from absq_core import charts, insights
-from address import go_to, to_evidence
-from chart_cards import chart_card
-from page_head import header
 from page_text import link_button, literal
+from state import workspace
+from state.address import go_to, to_evidence
+from views.sections import what_changed
+from widgets import finding_card, upload_box
+from widgets.chart_cards import chart_card
+from widgets.page_head import header
 
 
 def welcome() -> None:

@@ -6,7 +6,6 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.column_config import NumberColumn
 
-import extractor_trial
 from absq_core import charts
 from absq_core.categories.codes import category_name
 from absq_core.charts.estimates import MOST_CATEGORIES
@@ -15,12 +14,13 @@ from absq_core.export import Provenance
 from absq_core.insights.quantifier_study import QuantifierStudy
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED, TRAINING_SHARES
 from absq_core.readers.wording import joined
-from chart_cards import chart_card, table_card
-from page_head import header
 from page_text import literal
-from progress_bar import progress_bar
-from selection import kept
-from view import View
+from state.selection import kept
+from state.view import View
+from views.sections import extractor_trial
+from widgets.chart_cards import chart_card, table_card
+from widgets.page_head import header
+from widgets.progress_bar import progress_bar
 
 FIRST_CATEGORIES = 4
 PROTOCOL_HELP = (

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-import finding_card
-import verdict_table
 from absq_core import charts, insights
 from absq_core.insights.periods import period_note
-from address import to_evidence
-from chart_cards import chart_card
-from page_head import header
 from page_text import counted, literal
-from selection import selected
+from state.address import to_evidence
+from state.selection import selected
+from widgets import finding_card, verdict_table
+from widgets.chart_cards import chart_card
+from widgets.page_head import header
 
 view = header("Trend", categories="one")
 analysis, category, by = view.analysis, view.selection.category or "", view.by

@@ -6,17 +6,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import model_picker
 from absq_core.analysis import Analysis, pipeline
 from absq_core.categories.codes import category_name
 from absq_core.corpus import Corpus, Passage, Review
 from absq_core.export import Provenance
 from absq_core.models.choice import AUTO, Fit
 from absq_core.runs import ready_model, warm
-from chart_cards import table_card
 from page_text import counted, highlighted, sentiment_tag
-from progress_bar import progress_bar
-from selection import kept
+from state.selection import kept
+from widgets import model_picker
+from widgets.chart_cards import table_card
+from widgets.progress_bar import progress_bar
 
 EXAMPLE = (
     "The lamb was tender and the terrace is lovely, but our waiter was rude. "

@@ -4,20 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-import add_reviews
-import model_picker
-import run_status
-import upload_box
-import upload_preview
-import workspace
 from absq_core.corpus import Corpus
 from absq_core.inference.model import load_model
 from absq_core.models.choice import AUTO, Fit
 from absq_core.models.extractors import DEFAULT
 from absq_core.runs import analyse, warm
 from page_text import literal
-from pending_upload import Upload
-from selection import kept
+from state import workspace
+from state.pending_upload import Upload
+from state.selection import kept
+from views.sections import add_reviews, upload_preview
+from widgets import model_picker, run_status, upload_box
 
 
 def discard_button() -> None:

@@ -8,9 +8,11 @@ import time
 from contextlib import contextmanager, suppress
 
 from dashboard_user import APP
+from playwright.sync_api import TimeoutError as BrowserTimeoutError
 from playwright.sync_api import expect
 
 PATIENCE = 120_000  # ms; the first run may have to download the backbone
+GLANCE = 10_000
 PHONE = {"width": 390, "height": 844}
 expect.set_options(timeout=PATIENCE)
 
@@ -43,14 +45,22 @@ def _is_listening(port):
 
 
 def visit(page, name):
+    """The menu may be redrawn at any moment: a link moves under More, or an open More closes."""
     menu = page.get_by_test_id("stHeader")
-    link = menu.get_by_role("link", name=name)
-    more = menu.get_by_text("More", exact=True).first
-    expect(link.or_(more).first).to_be_visible()  # after a reload, the page may come first
-    if not link.count():
-        more.click()
-        link = page.get_by_role("menuitem", name=name)
-    link.first.click()
+    link = menu.get_by_role("link", name=name).or_(page.get_by_role("menuitem", name=name))
+    more = menu.get_by_text("More", exact=True).filter(visible=True).first
+    expect(link.or_(more).first).to_be_visible()
+    settle(page)
+    deadline = time.monotonic() + PATIENCE / 1000
+    while True:
+        try:
+            if not link.count():
+                more.click(timeout=GLANCE)
+            link.first.click(timeout=GLANCE)
+            break
+        except BrowserTimeoutError:
+            if time.monotonic() > deadline:
+                raise
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
     settle(page)
 

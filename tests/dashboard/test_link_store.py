@@ -1,4 +1,4 @@
-from link_store import HOURS_KEPT, LinkStore
+from state.link_store import HOURS_KEPT, LinkStore
 
 
 def test_an_entry_expires_unless_it_is_used():

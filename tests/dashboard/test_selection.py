@@ -72,15 +72,15 @@ def test_a_revision_outlives_a_reload_and_can_be_undone(user, chain):
     def page():
         import streamlit as st
 
-        import address
-        from page_head import header, undo_button
+        from state import address
+        from widgets.page_head import header, undo_button
 
         address.read("editing")
         address.write()
         view = header("Editing")
         changed = view.whole.filter(groups={"branch": ["South"]})
-        st.button("Revise", on_click=view.revise, args=(changed, "the cut"))
-        undo_button()
+        st.button("Revise", on_click=view.edit, args=("addition", "the cut", lambda _: changed))
+        undo_button(view, "addition")
 
     def editor():
         editing = User(user.token)

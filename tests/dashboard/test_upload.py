@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from dashboard_user import User
 
-import workspace
 from absq_core.analysis import saved
 from absq_core.errors import ModelError
-from link_store import LinkStore
+from state import workspace
+from state.link_store import LinkStore
 
 CASES = Path(__file__).parents[1] / "cases"
 SENTENCES = ("The soup was hot and very good.", "We waited far too long for the bill.")

@@ -4,12 +4,12 @@ from typing import get_args
 import pytest
 from dashboard_user import User
 
-import model_picker
 from absq_core.analysis import saved
 from absq_core.inference.model import Model
 from absq_core.insights.finding import Kind
 from absq_core.models import extractors
-from finding_card import KICKERS
+from widgets import model_picker
+from widgets.finding_card import KICKERS
 
 
 def test_filters_hold_on_every_page(analyst):

@@ -13,7 +13,7 @@ from absq_core.models.choice import AUTO, GENERAL, Fit
 from absq_core.models.extractors import DEFAULT, can_run
 from absq_core.models.profile import Profile
 from page_text import counted
-from selection import kept
+from state.selection import kept
 
 _EXTRACTORS = {
     DEFAULT: "Default",

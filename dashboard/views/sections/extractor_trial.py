@@ -5,10 +5,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-import model_picker
-import run_status
-import verdict_table
-import workspace
 from absq_core import charts, export, insights
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
@@ -17,13 +13,15 @@ from absq_core.insights.quantifier_study import with_truth_of
 from absq_core.models.extractors import can_run
 from absq_core.readers.wording import joined
 from absq_core.runs import analyse_with_each
-from address import to_evidence
-from chart_cards import chart_card
-from model_picker import extractor_name
 from page_text import counted, literal
-from selection import kept
-from view import View
-from workspace import MAIN, SECOND
+from state import workspace
+from state.address import to_evidence
+from state.selection import kept
+from state.view import View
+from state.workspace import MAIN, SECOND
+from widgets import model_picker, run_status, verdict_table
+from widgets.chart_cards import chart_card
+from widgets.model_picker import extractor_name
 
 _USUAL_REVIEWS = 200
 

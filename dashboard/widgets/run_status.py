@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-import workspace
 from absq_core import charts
 from absq_core.runs import Provisional, Run, RunQueue
-from address import go_to
-from chart_cards import plot
 from page_text import literal
-from workspace import Task
+from state import workspace
+from state.address import go_to
+from state.workspace import Task
+from widgets.chart_cards import plot
 
 _QUEUE = RunQueue()
 

@@ -6,15 +6,13 @@ import streamlit as st
 
 from absq_core import insights
 from absq_core.insights.changes import Change
-from address import to_evidence
-from finding_card import SIGNS
-from page_head import undo_button
 from page_text import literal
-from selection import Filters
-from view import View
-from workspace import current
+from state.address import to_evidence
+from state.selection import Filters
+from state.view import View
+from widgets.finding_card import SIGNS
+from widgets.page_head import undo_button
 
-ADDITION = "the added reviews"
 _MOST_SHOWN = 6
 _IN_A_ROW = 3
 _KICKERS = {"bad": "Worse", "neutral": "Different", "good": "Better"}
@@ -26,8 +24,8 @@ def show(view: View) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader("What changed", anchor=False)
-        if (revisions := current().revisions) and revisions[-1].what == ADDITION:
-            undo_button()
+        if view.undoable("addition"):
+            undo_button(view, "addition")
     st.caption(literal(changes.summary))
     filters = view.filters
     if changes.since is not None and not filters.start:

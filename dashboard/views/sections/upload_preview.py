@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import workspace
 from absq_core.analysis.same_columns import read_like
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.readers import TextColumnNeeded, read
 from page_text import counted, day, literal
-from pending_upload import Upload
-from upload_box import ADDED
+from state import workspace
+from state.pending_upload import Upload
+from widgets.upload_box import ADDED
 
 _FIRST_ROWS = 5
 _ORDERS = {True: "Day first (31/12)", False: "Month first (12/31)"}

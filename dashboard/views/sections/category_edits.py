@@ -6,15 +6,15 @@ from functools import partial
 
 import streamlit as st
 
-import run_status
-import workspace
 from absq_core.analysis import Analysis
 from absq_core.analysis.filing import Choice, file_under
 from absq_core.errors import AbsqError
 from absq_core.inference.meanings import Meanings
 from absq_core.runs import Run
-from selection import select
-from view import current_view
+from state import workspace
+from state.selection import select
+from state.view import current_view
+from widgets import run_status
 
 _ASKED, _PROBLEM = "category change", "category problem"
 
@@ -57,6 +57,5 @@ def carry_out() -> None:
 
 def _take(file: str, what: str, show: str | None, changed: Analysis) -> None:
     # Opinions may have been checked while it ran.
-    checks = workspace.current().files[file].checks
-    workspace.revise(file, replace(changed, checks=checks), what)
+    workspace.edit("categories", what, lambda now: replace(changed, checks=now.checks), file)
     select(category=show, theme=None)

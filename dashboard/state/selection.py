@@ -12,12 +12,12 @@ import msgspec
 import streamlit as st
 from msgspec.structs import replace
 
-import workspace
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import BLANK, is_rating
 from absq_core.categories.codes import Level
 from absq_core.insights.tally import Measure
 from page_text import day
+from state import workspace
 
 
 class Filters(msgspec.Struct, frozen=True, omit_defaults=True):

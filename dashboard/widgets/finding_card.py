@@ -8,10 +8,10 @@ import streamlit as st
 
 from absq_core.insights.finding import Finding, Kind
 from absq_core.insights.short_names import shortened
-from address import go_to, to_evidence
 from page_text import link_button, literal
-from selection import Filters
-from view import View
+from state.address import go_to, to_evidence
+from state.selection import Filters
+from state.view import View
 
 KICKERS: dict[Kind, str] = {
     "priority": "What",

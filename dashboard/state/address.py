@@ -4,8 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-import selection
-import workspace
+from state import selection, workspace
 
 _TOKEN, _SELECTION = "analysis", "show"
 

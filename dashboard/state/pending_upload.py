@@ -6,7 +6,7 @@ from typing import Any
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.models.choice import Fit
-from link_store import new_token
+from state.link_store import new_token
 
 _BYTES_IN_A_ROW = 300
 

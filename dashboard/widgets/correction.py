@@ -10,7 +10,7 @@ from absq_core.analysis.checks import ANSWERS, NO_OPINION
 from absq_core.categories.codes import category_name
 from absq_core.insights.short_names import shortened
 from page_text import highlighted
-from view import View, current_view
+from state.view import View
 
 ANSWER_NAMES = {name: name.capitalize() for name in ANSWERS} | {NO_OPINION: "Not an opinion"}
 
@@ -45,7 +45,6 @@ def _ask(view: View, opinion_id: str) -> None:
         )
         st.caption("This changes one opinion. To correct all the figures, use the Check page.")
         if st.form_submit_button("Save", type="primary"):
-            # As it is now: another tab may have changed it while this dialog was open.
-            corrected = current_view().whole.with_answer(opinion_id, sentiment, category)
-            view.revise(corrected, f"the correction of “{shortened(opinion.sentence, 40)}”")
+            what = f"the correction of “{shortened(opinion.sentence, 40)}”"
+            view.edit("checks", what, lambda now: now.with_answer(opinion_id, sentiment, category))
             st.rerun()

@@ -1,5 +1,6 @@
 """One user's analyses, and whatever else a reload must find again by the token in the address."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field, replace
@@ -12,10 +13,11 @@ from cachetools import LRUCache
 
 from absq_core.analysis import Analysis, saved
 from absq_core.runs import Run, rows_held
-from link_store import LinkStore, new_token
-from pending_upload import Upload
+from state.link_store import LinkStore, new_token
+from state.pending_upload import Upload
+from state.revision import Kind, Revision
 
-SAMPLE = Path(__file__).parent / "sample" / "synthetic_reviews.absq"
+SAMPLE = Path(__file__).parents[1] / "sample" / "synthetic_reviews.absq"
 SAMPLE_NOTICE = "These reviews are a sample: synthetic, and model-labelled."
 # Keys of `Work.files`. Any other is the name of an extractor on trial.
 MAIN, SECOND = "main", "second"
@@ -24,10 +26,8 @@ _MOST_UNDOS = 20
 T = TypeVar("T")
 
 
-class Revision(NamedTuple):
-    what: str
-    file: str
-    before: Analysis
+Change = Callable[[Analysis], Analysis]
+_EDITING = threading.Lock()
 
 
 class Task(NamedTuple):
@@ -44,15 +44,33 @@ class Work:
     token: str = ""  # none while there is nothing of the user's to keep
     upload: Upload | None = None
     task: Task | None = None
-    revisions: deque[Revision] = field(default_factory=lambda: deque(maxlen=_MOST_UNDOS))
+    revisions: dict[tuple[str, Kind], deque[Revision]] = field(default_factory=dict)
     choices: dict[str, Any] = field(default_factory=dict)
 
     @property
     def analysis(self) -> Analysis:
         return self.files[MAIN]
 
+    def edit(self, kind: Kind, what: str, change: Change, file: str = MAIN) -> None:
+        """Apply `change` to the analysis as it now is, under a lock. Any thread may call this."""
+        with _EDITING:
+            before = self.files[file]
+            self.files = self.files | {file: change(before)}
+            made = self.revisions.setdefault((file, kind), deque(maxlen=_MOST_UNDOS))
+            made.append(Revision(kind, what, before, self.files[file]))
+
+    def undoable(self, kind: Kind, file: str = MAIN) -> str | None:
+        made = self.revisions.get((file, kind))
+        return made[-1].what if made and made[-1].can_undo(self.files[file]) else None
+
+    def undo(self, kind: Kind, file: str = MAIN) -> None:
+        with _EDITING:
+            if self.undoable(kind, file):
+                last = self.revisions[file, kind].pop()
+                self.files = self.files | {file: last.undo(self.files[file])}
+
     def rows(self) -> int:
-        earlier = [revision.before for revision in self.revisions]
+        earlier = [revision.before for made in self.revisions.values() for revision in made]
         uncollected = self.task.run.results() if self.task else []
         held = rows_held([*self.files.values(), *earlier, *uncollected])
         return held + (self.upload.rows() if self.upload else 0)
@@ -105,9 +123,8 @@ def is_lost() -> bool:
 def make_private() -> Work:
     """Call this before a file of the user's comes in: others may know the old token."""
     work = current()
-    own = replace(
-        work, token=new_token(), revisions=work.revisions.copy(), choices=dict(work.choices)
-    )
+    revisions = {key: made.copy() for key, made in work.revisions.items()}
+    own = replace(work, token=new_token(), revisions=revisions, choices=dict(work.choices))
     st.session_state["work"] = own
     keep(own)
     return own
@@ -118,23 +135,20 @@ def take_in(files: dict[str, Analysis], instead_of: Collection[str] = ()) -> Non
     work = current()
     gone = set(work.files) if MAIN in files else {*files, *instead_of}
     work.files = {name: one for name, one in work.files.items() if name not in gone} | files
-    work.revisions = deque((one for one in work.revisions if one.file not in gone), _MOST_UNDOS)
+    work.revisions = {key: made for key, made in work.revisions.items() if key[0] not in gone}
     if MAIN in files:
         work.choices = {}
 
 
-def revise(file: str, changed: Analysis, what: str) -> None:
-    """Replace an analysis by a changed one, in a way that `undo` takes back."""
+def edit(kind: Kind, what: str, change: Change, file: str = MAIN) -> bool:
+    """`Work.edit` for a page. False if it could not be stored, which the page's top then says."""
     work = current() if current().token else make_private()
-    work.revisions.append(Revision(what, file, work.files[file]))
-    work.files = work.files | {file: changed}
+    work.edit(kind, what, change, file)
+    return True
 
 
-def undo() -> None:
-    work = current()
-    if work.revisions:
-        last = work.revisions.pop()
-        work.files = work.files | {last.file: last.before}
+def undo(kind: Kind, file: str = MAIN) -> None:
+    current().undo(kind, file)
 
 
 def memo(key: Hashable, compute: Callable[[], T]) -> T:

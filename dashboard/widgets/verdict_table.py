@@ -9,7 +9,7 @@ from streamlit.column_config import NumberColumn, TextColumn
 from absq_core.charts.rankings import by_sentiment
 from absq_core.charts.rows import MARKS
 from absq_core.corpus import SENTIMENTS
-from chart_cards import Click
+from widgets.chart_cards import Click
 
 _VERDICTS = MARKS | {"unclear": "no clear difference", "too few": "too few reviews to tell"}
 

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-import correction
 from absq_core.categories.codes import category_name
 from absq_core.insights.short_names import shortened
-from chart_cards import table_card
 from page_text import counted, day, highlighted, sentiment_tag
-from selection import to_text
-from view import View
+from state.selection import to_text
+from state.view import View
+from widgets import correction
+from widgets.chart_cards import table_card
 
 _PAGE_SIZE = 12
 _KEY = (

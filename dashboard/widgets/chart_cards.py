@@ -12,7 +12,7 @@ from absq_core import charts
 from absq_core.charts.style import to_html
 from absq_core.export import Provenance
 from page_text import literal
-from view import current_view
+from state.view import current_view
 
 # Room for a legend and the panels' own headings, once the card has taken over the title.
 _HEAD_ROOM = {True: 46, False: 22}

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-import selection
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
 from absq_core.categories.codes import LEVELS
 from page_text import literal
-from selection import Filters, select, selected, widget
-from view import View
-from workspace import memo
+from state import selection
+from state.selection import Filters, select, selected, widget
+from state.view import View
+from state.workspace import memo
 
 _LEVEL_NAMES = {"category": "In detail", "entity": "By subject", "attribute": "By quality"}
 _LEVEL_HELP = "By subject, all about food goes together. By quality, all about prices does."

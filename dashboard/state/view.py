@@ -7,14 +7,14 @@ from typing import TypeVar
 from cachetools import LRUCache
 from msgspec.structs import replace
 
-import selection
-import workspace
 from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.insights.groups import default_column
 from absq_core.insights.tally import Measure
-from selection import Filters, Selection
-from workspace import memo
+from state import selection, workspace
+from state.revision import Kind
+from state.selection import Filters, Selection
+from state.workspace import memo
 
 T = TypeVar("T")
 
@@ -71,9 +71,20 @@ class View:
         """Another of the user's files, through the same filters and at the same level."""
         return _at(file, selection.current().filters, self.selection)
 
-    def revise(self, changed: Analysis, what: str) -> None:
-        """Replace `whole`, for every page. `what` follows "Undo": "the merging of Price"."""
-        workspace.revise(self.selection.file, changed, what)
+    def edit(self, kind: Kind, what: str, change: workspace.Change) -> bool:
+        """Apply `change` to `whole` as it is stored by now, which another tab may have edited.
+
+        `what` follows "Undo": "the merging of Price". An error of `change` is the caller's to show.
+        """
+        return workspace.edit(kind, what, change, self.selection.file)
+
+    def undoable(self, kind: Kind) -> str | None:
+        """The `what` of the edit that `undo` would take back."""
+        return workspace.current().undoable(kind, self.selection.file)
+
+    def undo(self, kind: Kind) -> None:
+        """Take back the last edit of this kind, and leave those of other kinds."""
+        workspace.undo(kind, self.selection.file)
 
 
 def current_view() -> View:

@@ -4,10 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-import run_status
-import selection
-import upload_box
-import workspace
 from absq_core.analysis import Analysis
 from absq_core.analysis.growth import caught_up, intake
 from absq_core.analysis.own_model import is_same_model, own_model
@@ -16,8 +12,9 @@ from absq_core.errors import AbsqError
 from absq_core.models.bundle import load_profile
 from absq_core.runs import add_to, warm
 from page_text import counted, literal
-from pending_upload import Upload
-from what_changed import ADDITION
+from state import selection, workspace
+from state.pending_upload import Upload
+from widgets import run_status, upload_box
 
 
 def offer() -> None:
@@ -75,8 +72,7 @@ def confirm(upload: Upload, corpus: Corpus) -> None:
 
 
 def _take_in(start: Analysis, grown: Analysis) -> None:
-    grown = caught_up(grown, start, workspace.current().analysis)
-    workspace.revise(workspace.MAIN, grown, ADDITION)
+    workspace.edit("addition", "the added reviews", partial(caught_up, grown, start))
     upload_box.discard()
     # Dates that were chosen before would hide the very reviews that have come.
     selection.select(file=workspace.MAIN, filters=selection.Filters())

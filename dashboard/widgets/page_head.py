@@ -4,20 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 import streamlit as st
 
-import filter_menu
-import workspace
 from absq_core.categories.codes import category_name
 from absq_core.insights.groups import default_column
 from absq_core.insights.short_names import shortened
-from model_picker import extractor_name
 from page_text import counted, literal
-from selection import Filters, select, widget
-from view import View, current_view
+from state import workspace
+from state.revision import Kind
+from state.selection import Filters, select, widget
+from state.view import View, current_view
+from widgets import filter_menu
+from widgets.model_picker import extractor_name
 
 # Whether a page is about every category, about one, or about whichever of those the user selects.
 Categories = Literal["all", "one", "either"]
@@ -48,15 +49,14 @@ def header(title: str, *, categories: Categories = "all", themes: bool = False) 
     return view
 
 
-def undo_button() -> None:
-    """Takes back the last `View.revise`, whichever page made it."""
-    revisions = workspace.current().revisions
+def undo_button(view: View, kind: Kind, **look: Any) -> None:
+    what = view.undoable(kind)
     st.button(
         "Undo",
-        icon=":material/undo:",
-        help=literal(f"Undo {revisions[-1].what}") if revisions else None,
-        disabled=not revisions,
-        on_click=workspace.undo,
+        help=what and literal(f"Undo {what}"),
+        disabled=not what,
+        on_click=partial(view.undo, kind),
+        **look or {"icon": ":material/undo:"},
     )
 
 

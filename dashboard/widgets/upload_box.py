@@ -4,14 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-import selection
-import workspace
 from absq_core.analysis import Analysis, saved
 from absq_core.errors import AbsqError
-from address import go_to
 from page_text import literal
-from pending_upload import Upload
-from workspace import MAIN, SECOND
+from state import selection, workspace
+from state.address import go_to
+from state.pending_upload import Upload
+from state.workspace import MAIN, SECOND
 
 ADDED = "added"  # the role of a file whose reviews are to join the main one's
 SHOWN_ON = {MAIN: "overview", SECOND: "compare"}

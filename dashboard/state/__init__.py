@@ -1,0 +1,1 @@
+"""The selection and the user's analyses. Nothing else touches session state."""
