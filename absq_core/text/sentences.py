@@ -24,6 +24,15 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
+# sentencex ends no sentence inside these, so they are hidden from it, together with a stop after
+# which the outer sentence goes on: 'a "never again!" kind of place'.
+_ENCLOSING = r"""(?:["“”„‟«»‹›()\[\]{}（）「」『』《》【】]|(?<!\w)['‘’‚`]|['‘’`](?!\w))"""
+_ASIDE = r"(?<=[\w,] )\([^()]{1,25}\)"  # too short to hold sentences
+_HIDDEN = re.compile(rf"[\r\n]|{_ASIDE}|[.!?]{{1,3}}{_ENCLOSING}(?= ?[a-z,;])|{_ENCLOSING}")
+_OPENING = re.compile(r"""(?:(?<=\s)["'`]|[“„‘‹(\[{（「『《【]|« ?){1,3}$""")
+_CLOSING = re.compile(r"[”)\]}）」』》】]+")
+# "Good coffee? No." is one remark.
+_LONGEST_QUESTION, _LONGEST_ANSWER = 12, 4
 _WORD = re.compile(r"\S{1,100}")
 _TURNS = {"but", "however", "although", "though", "then", "also"}
 _JOINS = {"and", "so", "because", "while", "when", "which", "i", "we", "they"}
@@ -37,24 +46,32 @@ def split_sentences(text: str) -> list[Span]:
         if not piece.strip():
             continue
         span = Span(end - len(piece.lstrip()), start + len(piece.rstrip()))
-        # Emoji and stray marks stay with the words that they follow or lead.
-        if spans and not (_has_words(piece) and _has_words(spans[-1].of(text))):
+        if spans and _belong_together(spans[-1].of(text), piece):
             span = Span(spans.pop().start, span.end)
         spans.append(span)
     return [part for span in spans for part in _shorten(text, span)]
 
 
-def _has_words(text: str) -> bool:
-    return any(map(str.isalpha, text))
+def _belong_together(first: str, second: str) -> bool:
+    """Emoji and stray marks stay with the words beside them, and an answer with its question."""
+    if not (any(map(str.isalpha, first)) and any(map(str.isalpha, second))):
+        return True
+    is_short = len(first.split()) <= _LONGEST_QUESTION and len(second.split()) <= _LONGEST_ANSWER
+    return is_short and first.endswith("?") and "?" not in second
 
 
 def _starts(text: str) -> Iterator[int]:
     breaks = [match.end() for match in _BREAK.finditer(text) if match.lastgroup is None]
     for start, end in pairwise([0, *breaks, len(text)]):
         yield start
-        line = text[start:end].replace("\r", " ").replace("\n", " ")
+        line = _HIDDEN.sub(lambda marks: " " * len(marks[0]), text[start:end])
         for boundary in get_sentence_boundaries("en", line)[1:]:
-            yield start + boundary["start_index"]
+            place = start + boundary["start_index"]
+            if closing := _CLOSING.match(text, place, end):
+                yield closing.end()
+            else:
+                opening = _OPENING.search(text, max(place - 4, start), place)
+                yield opening.start() if opening else place
 
 
 def _shorten(text: str, span: Span) -> Iterator[Span]:

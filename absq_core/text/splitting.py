@@ -1,6 +1,6 @@
 """The ways of splitting and spelling text. A model's manifest names the one it was trained with.
 
-A released way is never changed in what it gives a model: a better one gets a new name.
+A released way never changes how it spells a sentence for a model: a better one gets a new name.
 """
 
 from collections.abc import Callable

@@ -28,11 +28,25 @@ def test_sentences_are_found_whatever_stands_between_them(expected, glue):
         "Mr. Baker charged $5.50 for it, e.g. too much.",
         "See https://example.com/menu.html?day=monday or example.com for the menu.",
         "Great pizza! 😍😍",
+        'It was a "never again!" kind of evening (approx. two hours).',
+        "Was the bread warm? Not at all.",
         "We had been looking forward to this dinner for weeks and at last the\nsoup came.",
     ],
 )
 def test_one_sentence_stays_whole(text):
     assert sentences(text) == [text]
+
+
+@pytest.mark.parametrize("marks", ["“”", '""', "''", "‘’", "()", "[]", "«»", "„“"])
+def test_sentences_are_found_inside_quotes_and_brackets(marks):
+    opening, closing = marks
+    expected = ["We went.", f"{opening}It's lovely.", "Dear.", f"He was rude.{closing}", "Avoid."]
+    assert sentences(" ".join(expected)) == expected
+
+
+def test_a_long_sentence_is_no_answer_to_the_question_before_it():
+    expected = ["Why go?", "The terrace has a view of the whole bay."]
+    assert sentences(" ".join(expected)) == expected
 
 
 def test_list_items_are_sentences():
