@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 import absq_core as absq
-from absq_core.analysis.addition import Addition
+from absq_core.analysis.adding.addition import Addition
 
 
 def dealt(analysis: absq.Analysis, added: np.ndarray) -> absq.Analysis:

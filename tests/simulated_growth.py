@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from simulation import simulate
 
-from absq_core.analysis.addition import Addition
+from absq_core.analysis.adding.addition import Addition
 
 CATEGORIES = {"FOOD#QUALITY": 0.45, "SERVICE#GENERAL": 0.3, "FOOD#PRICES": 0.15}
 CATEGORIES |= {"AMBIENCE#GENERAL": 0.07, "LOCATION#GENERAL": 0.03}

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from absq_core.analysis.identity import opinion_ids
+from absq_core.analysis.adding.identity import opinion_ids
 from absq_core.analysis.result import Analysis, Source
 from absq_core.categories.themes import themes_by_wording
 from absq_core.corpus import SENTIMENTS, Columns

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from absq_core.analysis.identity import opinion_ids
+from absq_core.analysis.adding.identity import opinion_ids
 from absq_core.categories.themes import themes_by_wording
 
 

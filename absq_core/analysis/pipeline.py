@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from absq_core.analysis.adding.identity import opinion_ids
+from absq_core.analysis.adding.own_model import folder_to_remember
+from absq_core.analysis.adding.rows import Rows, duplicates_warning
 from absq_core.analysis.filing import Categories, choice_of, file_under
-from absq_core.analysis.identity import opinion_ids
-from absq_core.analysis.overlap import Rows, duplicates_warning
-from absq_core.analysis.own_model import folder_to_remember
 from absq_core.analysis.result import Analysis, Source
 from absq_core.categories.themes import themes_by_wording
 from absq_core.corpus import CONFLICT, SENTIMENTS, Corpus
@@ -69,7 +69,7 @@ def analyze(
         notices=notices,
     )
     records = gather(work, answers, manifest.calibrations[origin])
-    rows = Rows.of_corpus(corpus)
+    rows = Rows.of(corpus)
     reviews, fields = rows.reviews, rows.fields
     records["model_category"] = records["category"]
     has_ids = corpus.columns.id is not None

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from absq_core.analysis.addition import Addition
+from absq_core.analysis.adding.addition import Addition
+from absq_core.analysis.adding.rows import Rows
 from absq_core.analysis.check_sheet import Sheet, draw_sheet, one_check, read_sheet
 from absq_core.analysis.checks import Overlay, check_table, merged
 from absq_core.analysis.complaints import complaint_table
@@ -160,7 +161,12 @@ class Analysis:
         """
         keep, words = select(self, start, end, ratings, groups or {})
         filters = tuple(dict.fromkeys([*self.source.filters, *words]))
-        return replace(self, source=replace(self.source, filters=filters)).subset(keep.to_numpy())
+        # Replaced reviews, kept for undoing, must not travel in a part that is shared.
+        additions = tuple(
+            replace(one, before=None) if words else one for one in self.source.additions
+        )
+        source = replace(self.source, filters=filters, additions=additions)
+        return replace(self, source=source).subset(keep.to_numpy())
 
     def subset(self, keep: np.ndarray) -> "Analysis":
         """The reviews for which `keep` is true."""
@@ -188,6 +194,18 @@ class Analysis:
         from absq_core.analysis.growth import add  # which is built on this class
 
         return add(self, source, **options)
+
+    def undo_add(self) -> "Analysis":
+        """Without the last added file's reviews, and with the reviews and checks it replaced."""
+        from absq_core.analysis.growth import undo_add
+
+        return undo_add(self)
+
+    @property
+    def review_rows(self) -> Rows:
+        source = self.source
+        skipped = sum(source.skipped.values()) + source.reviews - len(self.reviews)
+        return Rows(source.name, self.reviews, self.fields, source.columns, source.format, skipped)
 
     @property
     def batches(self) -> pd.Series:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from absq_core.analysis import Analysis, saved
-from absq_core.analysis.own_model import own_model
-from absq_core.analysis.same_columns import read_like
+from absq_core.analysis.adding.own_model import own_model
+from absq_core.analysis.adding.same_columns import read_like
 from absq_core.cli.terminal import progress_bars, tell
 from absq_core.errors import InputError
 from absq_core.inference.model import load_model
@@ -18,7 +18,7 @@ def with_additions(analysis: Analysis, options: Namespace) -> Analysis:
             raise InputError(f"{path.name} is a saved analysis. --add takes a file of reviews.")
     corpora = [
         read_like(
-            analysis,
+            analysis.review_rows,
             path,
             text_columns=options.text_column,
             id_column=options.id_column,
@@ -28,7 +28,7 @@ def with_additions(analysis: Analysis, options: Namespace) -> Analysis:
         )
         for path in options.add
     ]
-    folder = own_model(analysis, options.model)
+    folder = own_model(analysis.profile, analysis.source.model_folder, options.model)
     model = load_model(folder, device=options.device, precision=options.precision)
     for corpus in corpora:
         with progress_bars() as progress:

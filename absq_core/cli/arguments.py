@@ -52,6 +52,11 @@ def parser() -> ArgumentParser:
         help="add its new reviews to the saved analysis; may be given several times",
     )
     analyze.add_argument(
+        "--undo-add",
+        action="store_true",
+        help="take the last added file out of the saved analysis, and bring back what it replaced",
+    )
+    analyze.add_argument(
         "--checks",
         type=Path,
         action="append",

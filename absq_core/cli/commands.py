@@ -218,6 +218,8 @@ def _reopen(options: Namespace) -> "absq.Analysis":
     analysis = absq.load(options.file)
     check_saved_input(options, analysis.source.columns)
     check_breakdowns(options, analysis.fields, analysis.reviews["date"])
+    if options.undo_add:
+        analysis = analysis.undo_add()
     analysis = with_sheets(analysis, options)
     if options.add:
         from absq_core.cli.adding import with_additions

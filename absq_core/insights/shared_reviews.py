@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from absq_core.analysis import Analysis
-from absq_core.analysis.overlap import Rows, is_telling, overlap
+from absq_core.analysis.adding.overlap import overlap
+from absq_core.analysis.adding.rows import is_telling
 from absq_core.readers.wording import counted
 
 # Short texts such as "Good" are alike in any two files, unless this many each occur just once.
@@ -26,7 +27,7 @@ def apart(analyses: Mapping[str, Analysis]) -> Apart:
     """
     if len(analyses) != 2:
         return Apart(analyses)
-    first, second = map(Rows.of, analyses.values())
+    first, second = (analysis.review_rows for analysis in analyses.values())
     same = overlap(first, second).same
     texts = second.texts.loc[same.index]
     is_rare = ~second.texts.duplicated(keep=False).loc[same.index]

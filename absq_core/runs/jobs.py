@@ -4,7 +4,7 @@ from typing import Any
 
 from absq_core import insights
 from absq_core.analysis import Analysis, pipeline
-from absq_core.analysis.stored_text import stored_corpus
+from absq_core.analysis.adding.stored_text import stored_corpus
 from absq_core.corpus import Corpus
 from absq_core.runs.run import Provisional, Run
 from absq_core.runs.warming import ready_model
@@ -41,7 +41,7 @@ def analyse_with_each(
 ) -> dict[str, Analysis]:
     """The same random reviews through each extractor."""
     loaded = ready_model(model, run.report)
-    part = pipeline.random_part(stored_corpus(analysis), reviews)
+    part = pipeline.random_part(stored_corpus(analysis.review_rows, analysis.records), reviews)
     results = {}
     for name in extractors:
         run.phase = f"Extractor {name}"

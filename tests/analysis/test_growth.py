@@ -90,11 +90,31 @@ def test_checks_and_own_categories_survive_but_checks_of_a_replaced_review_go(ta
     assert {"Food"} <= set(grown.categories) <= {"Food", "Staff", "OTHER"}
 
 
+def test_undoing_an_addition_brings_back_what_it_replaced_with_its_checks(table, model):
+    first = checked(analysed(table[:30], model))
+    edited = first.opinions["review_id"].iloc[0]
+    later = table.assign(text=table["text"].mask(table["review_id"] == edited, table["text"][59]))
+    second = first.add(csv(later[:40].assign(extra="x")), name="b.csv", model=model)
+    assert len(second.checks) < len(first.checks)
+    assert any(f'checks of it: "{edited}"' in notice for notice in second.notices)
+    third = second.add(csv(later[:50]), model=model).add(csv(later[:5]), model=model)
+    undone = saved.load(saved.to_bytes(third)).undo_add()
+    pd.testing.assert_frame_equal(undone.opinions, second.opinions)
+    undone = undone.undo_add()
+    assert_alike(undone, first)
+    assert undone.source == first.source
+    with pytest.raises(absq.InputError, match="none to undo"):
+        undone.undo_add()
+    assert second.filter(start="2026-01-01").source.additions[0].before is None
+
+
 def test_what_the_user_did_while_an_addition_ran_is_kept(table, model):
     start = analysed(table[:10], model)
     now = checked(absq.refile(start, ["Food", "Staff"]))
     grown = caught_up(start.add(csv(table[:20]), model=model), start, now)
     pd.testing.assert_frame_equal(grown.opinions, now.add(csv(table[:20]), model=model).opinions)
+    with pytest.raises(absq.InputError, match="Other reviews were added"):
+        caught_up(grown, start, grown)
 
 
 def test_duplicates_within_a_file_count_with_a_warning(table, model):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import absq_core as absq
-from absq_core.analysis.identity import opinion_ids
+from absq_core.analysis.adding.identity import opinion_ids
 from absq_core.corpus import SENTIMENTS
 from absq_core.inference.records import POSTERIORS
 

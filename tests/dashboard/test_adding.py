@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from browsing import analyse, chart, upload, visit
 from playwright.sync_api import expect
 from simulated_growth import simulate_growth
 
-from absq_core.analysis import saved
+import absq_core as absq
+from absq_core.analysis import growth, saved
+from absq_core.corpus import Columns
 
 DISHES = ("soup", "lamb", "pizza", "curry", "salad", "steak", "pasta", "fish", "cake", "rice")
 
@@ -43,6 +47,17 @@ def test_a_file_that_cannot_be_added_gets_one_message(analyst, network, name, co
     assert offer(analyst, name, content).text.replace("\\", "").count(message) == 1
     assert not network.calls
     assert len(analyst.analysis.reviews) == 300
+
+
+def test_a_replaced_review_is_named_and_comes_back_in_a_reopened_analysis(user, simulated):
+    first = simulated(["positive"] * 2, fields={"id": ["r0", "r1"]}, labelled=False)
+    first = replace(first, source=replace(first.source, columns=Columns(("review",), "id")))
+    edited = absq.read(b"id,review\nr0,We left.\nr1,The soup was great.", name="b.csv")
+    grown = growth._joined(first, growth.intake(first, edited), None)
+    text = user.upload("year.absq", saved.to_bytes(grown)).text
+    assert 'checks of it: "r0"' in text.replace("\\", "")
+    user.visit("upload").click("Take it back")
+    assert user.analysis.reviews["text"].equals(first.reviews["text"])
 
 
 def test_adding_an_overlapping_export_in_the_browser(page):

@@ -60,6 +60,8 @@ def test_accents_and_japanese_make_the_round_trip_through_libreoffice(analysis, 
         profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
         folder = tmp_path / kind.partition(":")[0]
         command = ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", folder]
+        # Without its dialog, LibreOffice 7.4 has to be told of UTF-8 (76), mark or no mark.
+        command += ["--infilter=CSV:44,34,76"] if kind == "xlsx" else []
         subprocess.run([*command, *files], check=True, capture_output=True)
         return [folder / f"{file.stem}.{folder.name}" for file in files]
 

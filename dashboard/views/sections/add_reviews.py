@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from absq_core.analysis import Analysis
+from absq_core.analysis.adding.addition import last_change
+from absq_core.analysis.adding.own_model import is_same_model, own_model
 from absq_core.analysis.growth import caught_up, intake
-from absq_core.analysis.own_model import is_same_model, own_model
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.models.bundle import load_profile
@@ -25,6 +26,20 @@ def offer() -> None:
     caption = f"Keep {name}, add a later export to it, and see what changed. Overlap does no harm."
     with st.card("Add reviews", caption=caption, key="panel-add", height="content"):
         upload_box.show("Drop a later export here", upload_box.ADDED)
+        _offer_undo()
+
+
+def _offer_undo() -> None:
+    additions = workspace.current().analysis.source.additions
+    if not (batch := last_change(additions)) or (last := additions[batch - 1]).before is None:
+        return
+    with st.popover(f"Take back {literal(last.name)}", icon=":material/undo:", type="tertiary"):
+        st.markdown(
+            f"{literal(last.summary)} Its reviews go, with your checks of them, and any that it "
+            "replaced come back."
+        )
+        edit = ("addition", f"taking back {last.name}", Analysis.undo_add)
+        st.button("Take it back", on_click=workspace.edit, args=edit)
 
 
 def confirm(upload: Upload, corpus: Corpus) -> None:
@@ -36,7 +51,7 @@ def confirm(upload: Upload, corpus: Corpus) -> None:
             ("intake", id(corpus)), lambda: (corpus, intake(analysis, corpus))
         )
         # Only among the server's own: a saved analysis may name any folder.
-        model = own_model(analysis, listed_only=True) if taken.corpus.reviews else None
+        model = own_model(analysis.profile) if taken.corpus.reviews else None
     except AbsqError as error:
         st.error(literal(str(error)), icon=":material/error:")
         st.button("Discard", on_click=upload_box.discard)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from absq_core.analysis.same_columns import read_like
+from absq_core.analysis.adding.same_columns import read_like
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.readers import TextColumnNeeded, read
@@ -51,7 +51,7 @@ def _read(upload: Upload) -> None:
         upload.attempted = corrections
         return
     is_added = upload.role == ADDED
-    reader = partial(read_like, workspace.current().analysis) if is_added else read
+    reader = partial(read_like, workspace.current().analysis.review_rows) if is_added else read
     try:
         corpus = reader(upload.data, name=upload.name, **corrections)
     except AbsqError as error:

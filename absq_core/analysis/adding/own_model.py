@@ -5,22 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from absq_core.analysis.result import Analysis
 from absq_core.errors import ModelError
 from absq_core.models import bundle
 from absq_core.models.profile import Profile
 
 
-def own_model(
-    analysis: Analysis, named: str | Path | None = None, *, listed_only: bool = False
-) -> Path:
+def own_model(own: Profile, remembered: str | None = None, named: str | Path | None = None) -> Path:
     """The folder of that very model or, failing that, of its retrained successor."""
-    own = analysis.profile
     if named is not None:
-        check_model(analysis, bundle.load_profile(named))
+        check_model(own, bundle.load_profile(named))
         return bundle.find_model(named)
     successor = None
-    for folder in _candidates(analysis, listed_only):
+    for folder in _candidates(own.name, remembered):
         with suppress(ModelError):
             profile = bundle.load_profile(folder)
             if is_same_model(own, profile):
@@ -37,8 +33,7 @@ def own_model(
     return successor
 
 
-def check_model(analysis: Analysis, profile: Profile) -> None:
-    own = analysis.profile
+def check_model(own: Profile, profile: Profile) -> None:
     if profile.name != own.name and not is_same_model(own, profile):
         raise ModelError(
             f'This analysis was made by the model "{own.name}", and "{profile.name}" cannot add '
@@ -65,10 +60,9 @@ def folder_to_remember(folder: Path) -> str | None:
     return None if folder in listed else str(folder)
 
 
-def _candidates(analysis: Analysis, listed_only: bool) -> list[Path]:
+def _candidates(own_name: str, remembered: str | None) -> list[Path]:
     listed = bundle.list_models()
-    folders = [listed[name] for name in sorted(listed, key=analysis.profile.name.__ne__)]
-    remembered = None if listed_only else analysis.source.model_folder
+    folders = [listed[name] for name in sorted(listed, key=own_name.__ne__)]
     # A saved file may come from anyone, and must not make absq call on another computer.
     if remembered and not remembered.replace("\\", "/").startswith("//"):
         folders.insert(0, Path(remembered))

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from absq_core.analysis.identity import opinion_ids
+from absq_core.analysis.adding.identity import opinion_ids
 
 
 @pytest.fixture

@@ -1,8 +1,17 @@
 """The record of a file that was added to an analysis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from absq_core.readers.wording import counted
+
+
+@dataclass(frozen=True)
+class Before:
+    """What it takes to undo an addition."""
+
+    replaced: dict[str, bytes]  # the edited reviews' rows of each table, as Parquet
+    skipped: dict[str, int]
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -11,6 +20,7 @@ class Addition:
     added: int
     already_there: int
     edited: int
+    before: Before | None = field(default=None, repr=False)
 
     @property
     def summary(self) -> str:
@@ -20,3 +30,8 @@ class Addition:
         if self.edited:
             parts.append(f"replaced {self.edited:,} that had been edited")
         return "; ".join(parts) + "."
+
+
+def last_change(additions: tuple[Addition, ...]) -> int:
+    """The batch of the last file that brought or replaced a review; 0 if none did."""
+    return max((n for n, one in enumerate(additions, 1) if one.added or one.edited), default=0)
