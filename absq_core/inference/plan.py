@@ -9,7 +9,8 @@ import pandas as pd
 from absq_core.corpus import Corpus, Opinion, Passage, Span
 from absq_core.inference.jobs import Job
 from absq_core.models.specs import EncoderSpec
-from absq_core.text.headings import Heading, Section, column_heading, sections
+from absq_core.text.cues import cued
+from absq_core.text.headings import Heading, Section, column_heading, is_question_column, sections
 from absq_core.text.non_answers import is_non_answer
 
 # A text with given aspects is taken whole unless it is this long, and so clearly no one sentence.
@@ -34,9 +35,13 @@ def plan(corpus: Corpus, spec: EncoderSpec, *, extract: bool) -> Plan:
     reviews, columns = [], []
     numbers: list[int] = []
     labels = {}
+    questions = _questions(corpus)
     for position, review in enumerate(corpus.reviews):
         for passage in review.passages:
-            for text, opinions, heading in (_raw if extract else _given)(passage, spec):
+            asked = passage
+            if questions and column_heading(questions[position]):
+                asked = replace(passage, column=questions[position])
+            for text, opinions, heading in (_raw if extract else _given)(asked, spec):
                 # Sentiments stay out of a job, so that no estimate can depend on them.
                 given = tuple((opinion.aspect, opinion.category) for opinion in opinions)
                 if opinions:
@@ -49,16 +54,30 @@ def plan(corpus: Corpus, spec: EncoderSpec, *, extract: bool) -> Plan:
     return Plan(list(jobs), places.astype({"review": int, "text_column": str, "job": int}), labels)
 
 
+def _questions(corpus: Corpus) -> list[str]:
+    """What each review answers, where a survey has a row for each answer."""
+    for name, column in corpus.fields.items():
+        if is_question_column(str(name), column.dropna().unique()):
+            return column.fillna("").tolist()
+    return []
+
+
 def _raw(passage: Passage, spec: EncoderSpec) -> Iterator[Sentence]:
     text = passage.text
     is_whole = passage.is_sentence and len(text) <= _LONG_TEXT
-    for (start, end), heading, body in sections_of(passage, spec):
-        parts = [Span(0, end - start)] if is_whole else spec.splitter.sentences(text[start:end])
-        for part in parts:
-            span = Span(start + part.start, start + part.end)
-            if not is_non_answer(text[max(span.start, body) : span.end]):
+    for section, heading, body in sections_of(passage, spec):
+        parts = spec.splitter.sentences(section.of(text))
+        for sentence in [section] if is_whole else (_moved(part, section) for part in parts):
+            if is_non_answer(text[max(sentence.start, body) : sentence.end]):
+                continue
+            cues = cued(sentence.of(text), heading) if spec.reads_headings else ()
+            for span, cue in [(_moved(s, sentence), cue) for s, cue in cues] or [(sentence, None)]:
                 inside = (within(span, opinion) for opinion in passage.opinions or ())
-                yield Sentence(span.of(text), tuple(filter(None, inside)), heading)
+                yield Sentence(span.of(text), tuple(filter(None, inside)), cue)
+
+
+def _moved(part: Span, whole: Span) -> Span:
+    return Span(whole.start + part.start, whole.start + part.end)
 
 
 def sections_of(passage: Passage, spec: EncoderSpec) -> list[Section]:
@@ -69,7 +88,9 @@ def sections_of(passage: Passage, spec: EncoderSpec) -> list[Section]:
 
 def _given(passage: Passage, spec: EncoderSpec) -> Iterator[Sentence]:
     for text, opinions, _ in labelled_sentences(passage, spec):
-        yield Sentence(text, tuple(distinct_opinions(opinions)))
+        cues = {cue for _, cue in cued(text, None)} if spec.reads_headings else set()
+        cue = cues.pop() if len(cues) == 1 else None
+        yield Sentence(text, tuple(distinct_opinions(opinions)), cue)
 
 
 def labelled_sentences(passage: Passage, spec: EncoderSpec) -> Iterator[Sentence]:

@@ -14,6 +14,7 @@ from absq_core.networks.lcr_rot_hop import Target
 from absq_core.networks.network import Network
 from absq_core.networks.parallel import over_batches
 from absq_core.networks.selection import Candidates, select
+from absq_core.text.cues import with_pleas_spelt_out
 from absq_core.text.headings import Heading
 from absq_core.text.quads import Extractor, Quad, as_opinions
 from absq_core.text.words import Pieces, Words
@@ -50,7 +51,7 @@ class Predictor:
         advance: Callable[[int], None] = lambda jobs: None,
     ) -> list[list[Prediction]]:
         """Each job's opinions. With no other extractor, the network's own shares its encoding."""
-        words = [self.network.encoder.words(job.text) for job in jobs]
+        words = [self._words(job) for job in jobs]
 
         def predict(batch: list[int], states: WordStates) -> list[list[Prediction]]:
             own = [jobs[position] for position in batch], [words[position] for position in batch]
@@ -62,6 +63,10 @@ class Predictor:
             found.update(zip(batch, predictions, strict=True))
             advance(len(batch))
         return [found[position] for position in range(len(jobs))]
+
+    def _words(self, job: Job) -> Words:
+        words = self.network.encoder.words(job.text)
+        return with_pleas_spelt_out(job.text, words) if job.heading == "cons" else words
 
     def _encoded(
         self,

@@ -6,16 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from absq_core.corpus import SENTIMENTS, Opinion, Span
+from absq_core.corpus import Opinion, Span
 from absq_core.inference.chunks import Answers
 from absq_core.inference.jobs import Job, Prediction
 from absq_core.inference.plan import Plan
 from absq_core.quantification.calibration import Calibration
-from absq_core.text.requests import is_requested
-from absq_core.text.scores import scored_sentiment
 
 POSTERIORS = ["p_positive", "p_neutral", "p_negative"]
-_SURE = 0.98  # of a sentiment that is stated outright
 _SAME_OPINION = ["job", "category", "aspect_start", "aspect_end"]
 _TYPES = {
     "job": int,
@@ -67,9 +64,6 @@ def _table(
     predictions = [prediction for own in answers for prediction in own]
     logits = np.array([prediction.logits for prediction in predictions]).reshape(-1, 3)
     posteriors = calibration(logits)
-    for row, (position, prediction) in enumerate(zip(table["job"], predictions, strict=True)):
-        if prediction.aspect and (stated := _stated(jobs[position].text, prediction.aspect)):
-            posteriors[row] = [_SURE if name == stated else (1 - _SURE) / 2 for name in SENTIMENTS]
     table[POSTERIORS] = posteriors
     embeddings = pd.DataFrame(
         [prediction.embedding for prediction in predictions], dtype=np.float32
@@ -78,11 +72,6 @@ def _table(
     is_found = np.array([jobs[position].given is None for position in table["job"]], dtype=bool)
     readings = table[_SAME_OPINION].assign(sentiment=posteriors.argmax(axis=1))
     return table.join(embeddings.add_prefix("embedding_"))[~(readings.duplicated() & is_found)]
-
-
-def _stated(text: str, aspect: Span) -> str | None:
-    """The sentiment where the text's form settles it, so that no model need guess."""
-    return "negative" if is_requested(text, aspect) else scored_sentiment(text, aspect.end)
 
 
 def _offsets(span: Span | None) -> tuple[int | None, int | None]:

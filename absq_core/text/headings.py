@@ -4,6 +4,7 @@ Under one, a bare "breakfast" is an opinion. A model learns how far to trust the
 """
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -44,13 +45,19 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _PROS_COLUMN = re.compile(
-    rf"\b(?:{_PROS}|pro|positi\w+|liked|praise|(?:you|u) (?:like|enjoy|love)|went well|gefallen)\b"
+    rf"\b(?:{_PROS}|pro|positi\w+|liked|praise|(?:you|u) (?:like|enjoy|love)|went well|"
+    r"do (?:well|best)|best (?:thing|part)|favou?rite|gefallen)\b"
 )
 _CONS_COLUMN = re.compile(
     rf"\b(?:{_CONS}|con|contra|negati\w+|dislike|complaints?|least|improve\w*|do better|"
     r"be better|went wrong|(?:not|didn t|don t) (?:you )?(?:like|enjoy)d?|"
-    r"nicht gefallen|verbesser\w+)\b"
+    r"(?:(?:would|should|could) (?:you|we)|(?:you|we) (?:would|should|could)) (?:change|fix|add)|"
+    r"to (?:change|fix)|(?:have done|done|do) (?:better|differently)|(?:s|is|was) missing|worst|"
+    r"frustrat\w+|nicht gefallen|verbesser\w+|besser machen|mejorar\w*|amélior\w+|migliorar\w+|"
+    r"melhorar\w*|verbeter\w+|улучшить)\b"
 )
+_QUESTION_COLUMN = re.compile(r"question|prompt|frage|pregunta|pergunta|domanda|vraag|вопрос", re.I)
+_MOST_QUESTIONS = 50
 _BOTH = re.compile(r"\b(?:and|or|und|oder|y|et|ou)\b")
 
 
@@ -68,6 +75,14 @@ def column_heading(name: str) -> Heading | None:
     if against and _PROS_COLUMN.search(rest) and (_BOTH.search(rest) or len(rest.split()) == 1):
         return None
     return "cons" if against else "pros" if _PROS_COLUMN.search(words) else None
+
+
+def is_question_column(name: str, values: Collection[str]) -> bool:
+    """Whether a column holds the question that each row answers, and some of them take a side."""
+    if len(values) > _MOST_QUESTIONS or not any(column_heading(str(value)) for value in values):
+        return False
+    asking = sum(str(value).rstrip().endswith("?") for value in values)
+    return bool(_QUESTION_COLUMN.search(name)) or asking > len(values) / 2
 
 
 def sections(text: str, default: Heading | None = None) -> list[Section]:

@@ -4,7 +4,7 @@ import pytest
 
 import absq_core as absq
 
-MODELS = pytest.mark.parametrize("model", ["restaurants", "hotels", "general"])
+MODELS = pytest.mark.parametrize("model", ["restaurants", "hotels", "laptops", "general"])
 
 
 def sentiments(file, model):
@@ -32,7 +32,27 @@ def test_a_score_gives_the_sentiment(cases, model):
 
 @MODELS
 def test_a_columns_name_decides_a_bare_noun(tmp_path, model):
-    (tmp_path / "boxes.csv").write_text("liked,disliked\nBreakfast,Nothing\nNothing,Breakfast\n")
+    noun = "Keyboard" if model == "laptops" else "Breakfast"
+    (tmp_path / "boxes.csv").write_text(f"liked,disliked\n{noun},Nothing\nNothing,{noun}\n")
     corpus = absq.read(tmp_path / "boxes.csv", text_columns=["liked", "disliked"])
     opinions = absq.analyze(corpus, model=model, themes=False).opinions
     assert opinions["sentiment"].tolist() == ["positive", "negative"]
+
+
+@MODELS
+def test_a_low_score_and_a_plea_are_complaints(tmp_path, model):
+    (tmp_path / "a.csv").write_text("id,review\na,Food: 1/5\nb,Please add dark mode\n")
+    assert sentiments(tmp_path / "a.csv", model).tolist() == [{"negative"}] * 2
+
+
+@MODELS
+def test_what_only_looks_like_a_plea_or_a_score_is_no_complaint(cases, model):
+    assert set().union(*sentiments(cases / "not_a_plea_nor_a_score.csv", model)) == {"positive"}
+
+
+@MODELS
+def test_quotes_around_a_review_cost_it_no_opinion(cases, model):
+    corpus = absq.read(cases / "review_in_quotes.csv")
+    opinions = absq.analyze(corpus, model=model, themes=False).opinions
+    quoted, plain = opinions.groupby("review_id")["sentiment"].agg(list)
+    assert quoted == plain
