@@ -37,6 +37,7 @@ class Lesson(NamedTuple):
     quads: Sequence[Quad]
     auxiliary: bool = False
     marks_phrases: bool = True  # if not, a phrase of None is unknown, not implicit
+    marks_aspects: bool = True  # the same for an aspect
 
 
 class _Judgement(NamedTuple):
@@ -117,7 +118,7 @@ class OnePassExtractor(nn.Module):
         if not known:
             return states.words.new_zeros(())
         lessons = list(filter(None, gold))
-        quads, auxiliary, marks_phrases = zip(*lessons, strict=True)
+        quads, auxiliary, marks_phrases, marks_aspects = zip(*lessons, strict=True)
         shift = states.words.new_tensor(auxiliary)[:, None] * self.auxiliary * 4
         states = WordStates(
             states.words[known] + shift[:, None],
@@ -132,7 +133,7 @@ class OnePassExtractor(nn.Module):
         longest = logits.shape[1]
         tags = [[tags_of(own, longest) for own in spans] for spans in (aspects, phrases)]
         wanted = torch.as_tensor(np.array(tags), device=logits.device).permute(1, 2, 0)
-        taught = wanted.new_tensor([(True, marks) for marks in marks_phrases]).bool()
+        taught = wanted.new_tensor([marks_aspects, marks_phrases]).T.bool()
         wanted = wanted.masked_fill(~(states.mask[..., None] & taught[:, None]), _UNKNOWN)
         tagging = cross_entropy(logits.flatten(0, 2), wanted.flatten(), reduction="sum")
         opinionated = binary_cross_entropy_with_logits(
@@ -154,7 +155,8 @@ class OnePassExtractor(nn.Module):
         scores = judged.valid.tolist()
         by_aspect = defaultdict(list)
         for index, pair in enumerate(pairs):
-            by_aspect[pair.sentence, pair.aspect].append(index)
+            aspect = pair.aspect if lessons[pair.sentence].marks_aspects else None
+            by_aspect[pair.sentence, aspect].append(index)
         quads, rows, unsure = [], [], []
         for sentence, lesson in enumerate(lessons):
             for quad in lesson.quads:

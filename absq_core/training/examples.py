@@ -24,6 +24,7 @@ class Example:
     quads: tuple[Quad, ...] | None  # for the extractor; None where its spans are unknown
     auxiliary: bool = False
     marks_phrases: bool = True
+    marks_aspects: bool = True
     heading: Heading | None = None
     repeats: float = 1  # how often an epoch shows it, on average
     posteriors: tuple[tuple[float, ...], ...] = ()  # a teacher's, for each of `opinions`

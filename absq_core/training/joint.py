@@ -91,7 +91,7 @@ def _take_weights(network: Network, model: str) -> dict[str, Tensor]:
 def _lesson(example: Example) -> Lesson | None:
     if example.quads is None:
         return None
-    return Lesson(example.quads, example.auxiliary, example.marks_phrases)
+    return Lesson(example.quads, example.auxiliary, example.marks_phrases, example.marks_aspects)
 
 
 def _targets(batch: list[Example], uses_phrase: bool) -> Iterator[Target]:

@@ -31,6 +31,9 @@ def with_own_sentences(split: Split, recipe: Recipe) -> Split:
 
 def parse(line: str) -> Passage:
     text, *labels = (part.strip() for part in line.split("||"))
+    column = ""
+    if text.startswith(("[pros] ", "[cons] ")):
+        column, _, text = text[1:].partition("] ")
 
     def find(words: str) -> Span | None:
         return None if words == "_" else Span(start := text.index(words), start + len(words))
@@ -41,7 +44,7 @@ def parse(line: str) -> Passage:
         opinions.append(
             Opinion(next(iter(category), None), find(aspect), find(phrase), _SENTIMENTS[sentiment])
         )
-    return Passage(text, tuple(opinions), is_sentence=True)
+    return Passage(text, tuple(opinions), column, is_sentence=True)
 
 
 def _examples(name: str, recipe: Recipe) -> Iterator[Example]:

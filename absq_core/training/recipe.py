@@ -41,6 +41,11 @@ class Data:
     own_sentences: dict[str, float] = field(default_factory=dict)
     repeats: float = 1  # the same for the labelled files' sentences
     variations: float = 1  # scales how many lists, scores and headings are made from them all
+    typed: float = 0  # the same for emoji, questions with answers, and text without stops
+    # For training.general: more sets, with how often an epoch shows a sentence; and the files
+    # whose sentences no training sentence may resemble.
+    people: dict[str, float] = field(default_factory=dict)
+    tests: tuple[str, ...] = ()
 
     def role(self, file: str) -> Role | None:
         named = (role for name, role in self.roles.items() if name == file or fnmatch(file, name))

@@ -62,7 +62,7 @@ def train(
     split = split_by_review(corpora, recipe)
     _check_size(split)
     files = [corpus.name for corpus in corpora]
-    return train_on(split, files, out, recipe, hardware, test, progress)
+    return train_on(with_own_sentences(split, recipe), files, out, recipe, hardware, test, progress)
 
 
 def train_on(
@@ -74,7 +74,7 @@ def train_on(
     test: Corpus | None,
     progress: Progress,
 ) -> Manifest:
-    split = with_variations(with_own_sentences(split, recipe), recipe)
+    split = with_variations(split, recipe)
     work = out.with_name(f"{out.name}.training")
     weights = _train_weights(split, recipe, hardware, work, progress)
     if test is None:

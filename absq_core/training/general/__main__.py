@@ -13,8 +13,11 @@ from absq_core.networks.hardware import choose_hardware
 from absq_core.readers import read
 from absq_core.training.card import score_lines
 from absq_core.training.general.languages import accuracy_by_language
+from absq_core.training.general.leakage import apart_from, sentences_in
+from absq_core.training.general.people import with_people
 from absq_core.training.general.sources import english_files, with_translations
 from absq_core.training.general.teacher import taught
+from absq_core.training.own_sentences import with_own_sentences
 from absq_core.training.recipe import load_recipe
 from absq_core.training.splits import split_by_review
 from absq_core.training.train import train_on, write_profile
@@ -53,6 +56,13 @@ def main() -> None:
             added += taught(teacher, reviews.take(chosen), recipe, progress)
         split = replace(split, added=added)
         files.append(_UNLABELLED)
+    split = with_own_sentences(with_people(split, data, recipe), recipe)
+    files += recipe.data.people
+    if recipe.data.tests:
+        before = len(split.train) + len(split.added)
+        split = apart_from(split, list(sentences_in(data, recipe.data.tests)))
+        dropped = before - len(split.train) - len(split.added)
+        bar.write(f"Dropped {dropped:,} of {before:,} sentences as too near to a test sentence.")
     test = read(data / _TEST)
     out = options.out.resolve()
     manifest = train_on(split, files, out, recipe, choose_hardware(), test, progress)
