@@ -8,7 +8,7 @@ from typing import NamedTuple
 from absq_core.corpus import Corpus
 from absq_core.models import bundle, extractors
 from absq_core.models.manifest import Manifest
-from absq_core.models.subject import evidence, is_familiar
+from absq_core.models.subject import evidence, is_familiar, speak_of_computers
 from absq_core.readers.language import language_list, language_warnings, languages
 
 AUTO = "auto"
@@ -83,6 +83,8 @@ class Fit:
         scores = evidence(self.texts).sort_values(ascending=False)
         best, default = scores.index[0], bundle.DEFAULT_MODEL
         familiar = {name: is_familiar(self.texts, m.vocabulary) for name, m in manifests.items()}
+        if best == "laptops" and not speak_of_computers(self.texts):
+            return _OTHER if scores[best] - scores[default] >= _SIGN else None
         if familiar.get(best) or (familiar[default] and best not in manifests):
             return best if best in manifests else default
         lead = scores[best] - scores.drop(list(manifests)).max()
@@ -158,7 +160,7 @@ class Fit:
 
     @property
     def _is_english(self) -> bool:
-        return not self._languages or self._languages.get("en", 0) > _MOSTLY_ENGLISH
+        return not self._languages or self._languages.get("en", 0) >= _MOSTLY_ENGLISH
 
     @cached_property
     def _words(self) -> float:

@@ -17,6 +17,12 @@ _FEWEST_WORDS = 300
 _FEWEST_TEXTS = 20
 _MOST_TEXTS = 2000
 _LEAST_FAMILIARITY = 0.3
+_COMPUTER = re.compile(
+    r"\b(?:lap ?top|(?:note|net|chrome|mac|ultra)book|computer|pc|keyboard|(?:track|touch) ?pad"
+    r"|ssd|ram)s?\b",
+    re.IGNORECASE,
+)
+_LEAST_ON_COMPUTERS = 0.08  # of the texts
 
 
 def words_of(text: str) -> list[str]:
@@ -30,6 +36,12 @@ def evidence(texts: Sequence[str]) -> pd.Series:
     # A word that every review repeats is one sign, not a thousand.
     scores = np.sqrt(counts.reindex(table.index, fill_value=0).astype(float)) @ table
     return scores - scores.min()
+
+
+def speak_of_computers(texts: Sequence[str]) -> bool:
+    """Apps, screens and wifi are signs of a laptop, but just as much of a phone or a TV stick."""
+    naming = [bool(_COMPUTER.search(text)) for text in _some(texts)]
+    return sum(naming) >= _LEAST_ON_COMPUTERS * len(naming)
 
 
 @cache

@@ -28,6 +28,20 @@ def test_a_few_lines_are_enough_to_choose_a_model(texts, model):
     assert Fit(texts).choice().name == model
 
 
+def test_nine_tenths_english_is_english():
+    english = ["The battery dies by noon.", "The keyboard of this laptop is nice."] * 9
+    assert Fit(english + GERMAN).choice().name == "laptops"
+
+
+def test_a_gadget_with_apps_and_a_screen_is_no_laptop():
+    texts = [
+        "The apps load fast and Netflix looks sharp on our screen.",
+        "Streaming stalls when the wifi is weak, and the remote eats batteries.",
+        "We cancelled cable and watch every channel over the internet.",
+    ]
+    assert Fit(texts).choice().name == "general"
+
+
 def test_an_assumption_is_called_one():
     [warning] = Fit(["Really good."]).warnings(load_manifest("restaurants"))
     assert "taken to be about restaurants" in warning
