@@ -2,8 +2,9 @@
 
 import hashlib
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,8 @@ from absq_core.inference.jobs import Job, Outcome, Prediction
 
 # Raise this with any change to the code that alters what a given network answers.
 _VERSION = 2
+_MOST_BYTES = 2 * 10**9
+_RESUMABLE_SECONDS = 12 * 3600
 _DECODER = msgspec.msgpack.Decoder(list[Prediction])
 
 
@@ -68,7 +71,20 @@ class VectorCache:
 
 def _path(kind: str, fingerprint: str) -> Path:
     digest = hashlib.sha256(f"{_VERSION} {fingerprint}".encode()).hexdigest()
+    _trim()
     return cache_folder() / f"{kind}-{digest[:16]}.sqlite"
+
+
+def _trim() -> None:
+    """Delete the stalest files until the rest fit, but none that a run may be about to resume."""
+    with suppress(OSError):  # another run may be trimming too
+        files = sorted(cache_folder().glob("*.sqlite"), key=lambda path: -path.stat().st_mtime)
+        total = 0
+        for path in files:
+            total += (status := path.stat()).st_size
+            if total > _MOST_BYTES and time.time() - status.st_mtime > _RESUMABLE_SECONDS:
+                path.unlink()
+                total -= status.st_size
 
 
 @contextmanager
