@@ -4,6 +4,9 @@ import pytest
 
 import absq_core as absq
 from absq_core.progress import silent
+from absq_core.training.examples import Split
+from absq_core.training.general.leakage import near
+from absq_core.training.general.people import with_people
 from absq_core.training.general.sources import with_translations
 from absq_core.training.general.teacher import taught
 from absq_core.training.recipe import Data, Recipe
@@ -43,3 +46,30 @@ def test_a_teacher_labels_every_review_but_those_on_books(tiny_model):
     assert [sum(row) for row in example.posteriors] == pytest.approx([1] * len(example.opinions))
     assert example.opinions
     assert example.quads is None  # a specialist teaches no spans
+
+
+def test_each_set_of_peoples_labels_teaches_only_what_it_marks(tmp_path):
+    files = {
+        "dynasent/a.jsonl": '{"sentence": "We sat down.", "label": "neutral"}\n'
+        '{"sentence": "Never again.", "label": "negative"}',
+        "native/a.jsonl": '{"text": "Sopa fría", "labels": [["food quality", "negative", "Sopa"]]}',
+        "opener/a.json": '[{"sent_id": "a-1", "text": "The bed sags", "opinions": [{"Target": '
+        '[[], ["0:7"]], "Polar_expression": [[], ["8:12"]], "Polarity": "Negative"}]}]',
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    data = replace(RECIPE.data, people=dict.fromkeys(files, 1), held_out_share=0)
+    split = with_people(Split([], [], ["GENERAL"]), tmp_path, Recipe(data=data))
+    narration, whole, native, spans = split.train
+    assert narration.quads == ()
+    assert (whole.complains, whole.marks_aspects, whole.marks_phrases) == (True, False, False)
+    assert (native.quads[0].aspect, native.marks_phrases) == ((0, 1), False)
+    assert (spans.quads[0].aspect, spans.quads[0].phrase) == ((1, 2), (2, 3))
+
+
+def test_a_sentence_is_near_a_test_if_it_shares_its_rarer_words():
+    filler = [f"It was in the box number{n}" for n in range(50)]
+    texts = ["It shrank two sizes in one wash", "NO towels!", "No pillows", "It was in the wash"]
+    tests = ["Shrank two sizes in the first wash.", "no towels", *filler]
+    assert near(texts, tests).tolist() == [True, True, False, False]

@@ -48,3 +48,20 @@ def test_a_box_with_a_bare_noun_teaches_its_headings_sentiment():
 def test_unknown_sentences_are_refused_by_name():
     with pytest.raises(InputError, match=r'"trains".*hotels'):
         with_sentences(trains=1)
+
+
+def test_a_line_may_stand_in_a_column():
+    passage = parse("[cons] Wider seats || seats | Wider | -")
+    assert (passage.column, passage.opinions[0].aspect.of(passage.text)) == ("cons", "seats")
+
+
+def test_careless_typing_leaves_the_labels_on_their_words():
+    def aspects(examples):
+        spans = ((e, quad.aspect) for e in examples for quad in e.opinions if quad.aspect)
+        return ["".join(filter(str.isalpha, "".join(e.pieces[slice(*s)]))) for e, s in spans]
+
+    split, recipe = with_sentences(hotels=1)
+    typed = with_variations(split, replace(recipe, data=replace(recipe.data, typed=4)))
+    same = typed.added[: len(split.added)]
+    assert not any(example.pieces[-1] == "." for example in same if not example.opinions)
+    assert aspects(same) == aspects(split.added)
