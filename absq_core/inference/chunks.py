@@ -34,7 +34,7 @@ def run_jobs(
     pending = []
     for start in range(0, len(jobs), CHUNK_SIZE):
         chunk = jobs[start : start + CHUNK_SIZE]
-        stored = store.get(chunk, _precisions(model, cluster)) if store else [None] * len(chunk)
+        stored = store.get(chunk, precisions(model, cluster)) if store else [None] * len(chunk)
         known = {i: found for i, found in enumerate(stored, start) if found is not None}
         yield list(known), list(known.values())
         if missing := [i for i in range(start, start + len(chunk)) if i not in known]:
@@ -64,7 +64,7 @@ def run_jobs(
         yield pending[number], outcome.predictions
 
 
-def _precisions(model: Model, cluster: str | None) -> list[str]:
+def precisions(model: Model, cluster: str | None) -> list[str]:
     """Those at which this run might answer, and so may take answers from the cache."""
     if model.precision != "auto":
         return [model.precision]

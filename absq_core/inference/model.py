@@ -135,8 +135,7 @@ class Model:
         from absq_core.inference.predictor import Predictor
         from absq_core.models.specs import Thresholds
         from absq_core.networks.bert import BertEncoder
-        from absq_core.networks.network import Network
-        from absq_core.networks.weights import read_weights
+        from absq_core.networks.network import Network, read_weights
 
         manifest = self.profile.manifest
         encoder = BertEncoder(manifest.encoder, hardware, progress)

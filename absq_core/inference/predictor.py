@@ -12,8 +12,8 @@ from absq_core.models.specs import Thresholds
 from absq_core.networks.encoder import WordStates, condition_of
 from absq_core.networks.lcr_rot_hop import Target
 from absq_core.networks.network import Network
+from absq_core.networks.one_pass import Candidates, select
 from absq_core.networks.parallel import over_batches
-from absq_core.networks.selection import Candidates, select
 from absq_core.text.cues import with_pleas_spelt_out
 from absq_core.text.headings import Heading
 from absq_core.text.quads import Extractor, Quad, as_opinions

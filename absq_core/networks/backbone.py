@@ -57,19 +57,12 @@ def download(
 ) -> Path:
     """The cached folder of these files of a Hugging Face model. Errors list `needed`, if given."""
 
-    class Bar(tqdm):
-        def __init__(self, *args: Any, total: int = 0, initial: int = 0, **kwargs: Any) -> None:
-            super().__init__(total=total, initial=initial, disable=True)
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(f"Downloading {name}", int(self.n), int(self.total or self.n))
-
     for file in files:
         try:
             path = try_to_load_from_cache(name, file, revision=revision)
             if not isinstance(path, str):
-                path = hf_hub_download(name, file, revision=revision, tqdm_class=Bar)
+                bar = _bar_class(f"Downloading {name}", progress)
+                path = hf_hub_download(name, file, revision=revision, tqdm_class=bar)
         except _DOWNLOAD_ERRORS as error:
             message = _refusal(error, name, revision, file) or (
                 f"The language model {name} is not on this machine and could not be downloaded "
@@ -81,6 +74,24 @@ def download(
         folder = Path(str(path)).parents[file.count("/")]
         revision = folder.name  # a branch may move between one file and the next
     return folder
+
+
+def _bar_class(stage: str, progress: Progress) -> type[tqdm]:
+    """For one file. Xet makes two bars, of bytes fetched and written: the further one counts."""
+    furthest = 0
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, total: int = 0, initial: int = 0, **kwargs: Any) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+            self.size = total  # Xet changes `total` as it goes
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
+            self.n += n or 0
+            furthest = max(furthest, min(int(self.n), self.size or int(self.n)))
+            progress(stage, furthest, self.size or furthest)
+
+    return Bar
 
 
 def network(folder: Path) -> Transformer:

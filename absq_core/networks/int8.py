@@ -40,27 +40,28 @@ _LAYER = (
     _LINEAR.format(x="in_{n}", y="qkv_{n}")
     + """
     q_{n}, k_{n}, v_{n} = Split<axis = -1, num_outputs = 3>(qkv_{n})
-    {wanted}
     seen_{n} = com.microsoft.MultiHeadAttention<num_heads = {heads}>(
-        asking_{n}, k_{n}, v_{n}, qkv_{n}_bias, present)
+        q_{n}, k_{n}, v_{n}, qkv_{n}_bias, present)
     """
     + _LINEAR.format(x="seen_{n}", y="mix_{n}")
-    + _SUM.format(x="mix_{n}", residual="kept_{n}", y="mid_{n}")
+    + _SUM.format(x="mix_{n}", residual="in_{n}", y="mid_{n}")
     + _LINEAR.format(x="mid_{n}", y="up_{n}")
-    + "wide_{n} = com.microsoft.BiasGelu(up_{n}, up_{n}_bias)"
+    + "{activation}"
     + _LINEAR.format(x="wide_{n}", y="down_{n}")
     + _SUM.format(x="down_{n}", residual="mid_{n}", y="in_{next}")
 )
-# Which tokens a layer gives a state for.
-_EVERY_TOKEN = "asking_{n} = Identity(q_{n}) kept_{n} = Identity(in_{n})"
-_FIRST_TOKEN = """
-    first = Constant<value_ints = [0]>()
-    asking_{n} = Gather<axis = 1>(q_{n}, first)
-    kept_{n} = Gather<axis = 1>(in_{n}, first)
-"""
+_TANH_GELU = "wide_{n} = com.microsoft.FastGelu(up_{n}, up_{n}_bias)"
+_BIASED = "biased_{n} = Add(up_{n}, up_{n}_bias) "
+_ACTIVATIONS = {
+    "gelu": "wide_{n} = com.microsoft.BiasGelu(up_{n}, up_{n}_bias)",
+    "gelu_new": _TANH_GELU,
+    "gelu_pytorch_tanh": _TANH_GELU,
+    "relu": _BIASED + "wide_{n} = Relu(biased_{n})",
+    "silu": _BIASED + "wide_{n} = com.microsoft.QuickGelu<alpha = 1.0>(biased_{n})",
+}
 _GRAPH = """
     <ir_version: 9, opset_import: ["" : 18, "com.microsoft" : 1]>
-    layers (float[b, t, w] in_0, int32[b, t] present) => (float[b, wanted, w] in_{count})
+    layers (float[b, t, w] in_0, int32[b, t] present) => (float[b, t, w] in_{count})
     <int64[1] last_axis = {{-1}}, float step = {{{step}}}, uint8 zero = {{128}}>
     {{ {layers} }}
 """
@@ -69,16 +70,14 @@ _GRAPH = """
 class Int8Layers:
     """Each call takes one core: see `parallel`."""
 
-    def __init__(
-        self, layers: nn.ModuleList, config: Any, typical: Tensor, *, first_only: bool = False
-    ) -> None:
-        """`typical` is the layers' input for TYPICAL_TEXT. `first_only` gives one token's state."""
+    def __init__(self, layers: nn.ModuleList, config: Any, typical: Tensor) -> None:
+        """`typical` is the layers' input for TYPICAL_TEXT."""
         peaks = _input_peaks(layers, typical)
         settings = {"heads": config.num_attention_heads, "epsilon": config.layer_norm_eps}
-        tokens = [_EVERY_TOKEN] * (len(layers) - 1) + [_FIRST_TOKEN if first_only else _EVERY_TOKEN]
+        activation = _ACTIVATIONS[config.hidden_act]
         text = "".join(
-            _LAYER.format(n=n, next=n + 1, wanted=wanted.format(n=n), **settings)
-            for n, wanted in enumerate(tokens)
+            _LAYER.format(n=n, next=n + 1, activation=activation.format(n=n), **settings)
+            for n in range(len(layers))
         )
         model = onnx.parser.parse_model(_GRAPH.format(count=len(layers), step=1 / 127, layers=text))
         for number, layer in enumerate(layers):

@@ -1,7 +1,9 @@
 """One encoder under two heads, so that a sentence is encoded once for all that is asked of it."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+from safetensors.torch import load
 from torch import Tensor, nn
 
 from absq_core.models.specs import ClassifierSpec
@@ -33,3 +35,8 @@ def under(prefix: str, weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
         for name, weight in weights.items()
         if name.startswith(f"{prefix}.")
     }
+
+
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """Read into memory. `load_file` would map the file, which Windows then refuses to replace."""
+    return load(path.read_bytes())

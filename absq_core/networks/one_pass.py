@@ -12,8 +12,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 
 from absq_core.categories.codes import parts
 from absq_core.corpus import SENTIMENTS, Span
+from absq_core.models.specs import Thresholds
 from absq_core.networks.encoder import WordStates
-from absq_core.networks.selection import Candidate, Candidates
 from absq_core.networks.tagging import TAGS, likely_spans, tags_of
 from absq_core.text.quads import Quad
 
@@ -38,6 +38,20 @@ class Lesson(NamedTuple):
     auxiliary: bool = False
     marks_phrases: bool = True  # if not, a phrase of None is unknown, not implicit
     marks_aspects: bool = True  # the same for an aspect
+
+
+class Candidate(NamedTuple):
+    """A possible quadruple, with the probability of each thing that must hold for it."""
+
+    quad: Quad
+    spans: float
+    pairing: float
+    labels: float
+
+
+class Candidates(NamedTuple):
+    opinionated: float  # the probability that the sentence holds any opinion
+    quads: list[Candidate]
 
 
 class _Judgement(NamedTuple):
@@ -223,6 +237,31 @@ class OnePassExtractor(nn.Module):
             self.category(hidden) @ self.membership,
             self.sentiment(hidden),
         )
+
+
+def select(candidates: Candidates, thresholds: Thresholds) -> list[Quad]:
+    """An opinionated sentence yields its best candidate, and any other that is likely enough."""
+    if candidates.opinionated < thresholds.sentence:
+        return []
+
+    def score(candidate: Candidate) -> float:
+        return candidate.spans**thresholds.span_weight * candidate.pairing * candidate.labels
+
+    chosen: list[Quad] = []
+    for candidate in sorted(candidates.quads, key=score, reverse=True):
+        if chosen and score(candidate) < thresholds.quad:
+            break
+        if not any(_rivals(candidate.quad, other) for other in chosen):
+            chosen.append(candidate.quad)
+    return sorted(chosen, key=lambda quad: quad.aspect or quad.phrase or Span(0, 0))
+
+
+def _rivals(first: Quad, second: Quad) -> bool:
+    """Whether the two are readings of the same words, of which only one can be right."""
+    return any(
+        one and other and one != other and one.overlaps(other)
+        for one, other in ((first.aspect, second.aspect), (first.phrase, second.phrase))
+    )
 
 
 def _pairs(aspects: Sequence[Collection[Span]], phrases: Sequence[Collection[Span]]) -> list[_Pair]:

@@ -34,7 +34,7 @@ class SentenceEncoder:
 
             typical = self._embed(self._tokens([TYPICAL_TEXT]))
             layers: Any = self._network.encoder.layer
-            self._int8 = Int8Layers(layers, self._network.config, typical, first_only=True)
+            self._int8 = Int8Layers(layers, self._network.config, typical)
             del self._network.encoder.layer  # to free its memory
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:

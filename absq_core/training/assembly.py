@@ -17,7 +17,7 @@ from absq_core.models.subject import aspect_vocabulary
 from absq_core.networks.bert import BertEncoder
 from absq_core.networks.hardware import Hardware
 from absq_core.networks.network import Network
-from absq_core.networks.selection import select
+from absq_core.networks.one_pass import select
 from absq_core.progress import Progress
 from absq_core.training import held_out
 from absq_core.training.examples import Example, Split

@@ -16,8 +16,8 @@ from absq_core.inference.records import matching_sentiment
 from absq_core.models.specs import Thresholds
 from absq_core.networks.lcr_rot_hop import Target
 from absq_core.networks.network import Network
+from absq_core.networks.one_pass import Candidates, select
 from absq_core.networks.parallel import over_batches
-from absq_core.networks.selection import Candidates, select
 from absq_core.quantification.calibration import Calibration, fit_calibration
 from absq_core.quantification.reference import HeldOut
 from absq_core.text.quads import Quad, as_opinions

@@ -16,9 +16,8 @@ from absq_core.errors import InputError
 from absq_core.models import bundle
 from absq_core.networks.encoder import Encoder, condition_of
 from absq_core.networks.lcr_rot_hop import Target
-from absq_core.networks.network import Network
+from absq_core.networks.network import Network, read_weights
 from absq_core.networks.one_pass import Lesson
-from absq_core.networks.weights import read_weights
 from absq_core.progress import Progress
 from absq_core.training.examples import Example, Split
 from absq_core.training.loop import fit, trained_weights

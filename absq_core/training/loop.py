@@ -10,7 +10,7 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from absq_core.files import write_files
-from absq_core.networks.weights import read_weights
+from absq_core.networks.network import read_weights
 from absq_core.progress import Progress
 from absq_core.training.recipe import Schedule
 

@@ -7,10 +7,12 @@ import shutil
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
 from huggingface_hub import constants
+from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
 from absq_core.errors import ModelError
 from absq_core.networks import backbone
@@ -161,3 +163,26 @@ def test_a_folder_is_checked_too(tiny_recipe, tmp_path):
     (folder / "tokenizer.json").unlink()
     with pytest.raises(ModelError, match=r"has no tokenizer\.json"):
         backbone.fetch(str(folder), "main")
+
+
+def test_progress_never_runs_backwards_under_xet(monkeypatch, tmp_path):
+    def fetch_by_xet(name, file, revision, tqdm_class):
+        bars = XetDownloadProgressReporter(
+            reconstruction_desc="", total=100, log_level=0, tqdm_class=tqdm_class
+        )
+        with bars:
+            for fetched, written in ((40, 0), (60, 10), (110, 100)):
+                report = SimpleNamespace(
+                    total_bytes=100,
+                    total_bytes_completed=written,
+                    total_transfer_bytes_completed=fetched,
+                    total_bytes_completion_rate=1,
+                    total_transfer_bytes_completion_rate=1,
+                )
+                bars.update_progress(report)
+        return str(tmp_path / file)
+
+    monkeypatch.setattr(backbone, "hf_hub_download", fetch_by_xet)
+    seen = []
+    backbone.download("no/such", "main", ["a"], lambda _, done, total: seen.append(done / total))
+    assert seen == [0.4, 0.4, 0.6, 1, 1]

@@ -35,6 +35,14 @@ def test_an_error_reaches_the_caller_and_later_threads_get_all_the_cores():
         assert pool.submit(torch.get_num_threads).result() == torch.get_num_threads() == 2
 
 
+def test_a_run_that_starts_during_another_gets_all_the_cores():
+    def work(_):
+        with ThreadPoolExecutor() as other_run:
+            return other_run.submit(torch.get_num_threads).result()
+
+    assert list(over_batches(work, "a", PROCESSOR)) == [("a", 2)]
+
+
 def test_a_gpu_is_given_its_batches_by_the_calling_thread():
     results = over_batches(lambda _: threading.get_ident(), "ab", Hardware("mps", "fp32"))
     assert dict(results) == dict.fromkeys("ab", threading.get_ident())

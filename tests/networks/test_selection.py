@@ -3,7 +3,7 @@ import torch
 
 from absq_core.corpus import Span
 from absq_core.models.specs import Thresholds
-from absq_core.networks.selection import Candidate, Candidates, select
+from absq_core.networks.one_pass import Candidate, Candidates, select
 from absq_core.networks.tagging import likely_spans, tags_of
 from absq_core.text.quads import Quad
 

@@ -67,7 +67,7 @@ def load(name: str, model_folder: Path, hardware: "Hardware", progress: Progress
     from safetensors import SafetensorError
 
     from absq_core.networks.bert import BertEncoder
-    from absq_core.networks.weights import read_weights
+    from absq_core.networks.network import read_weights
 
     encoder = BertEncoder(description.encoder, hardware, progress)
     network = network_class(name)(encoder, description.categories)
