@@ -1,38 +1,79 @@
-"""How well a model reads other subjects and languages, and whether it hears plain complaints.
+"""How well a model reads other subjects and languages, on text that people labelled.
 
-Run: python -m benchmarks.general sentiment|languages|shares|complaints|silence|precision [MODEL]
+Run: python -m benchmarks.general people|languages|shares|precision [MODEL]
+A MODEL may be a folder. `people` keeps the network's answers in the cache.
 """
 
 import sys
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import pandas as pd
 
 import absq_core as absq
-from absq_core.corpus import SENTIMENTS
+from absq_core.corpus import SENTIMENTS, Corpus, Passage, Review
 from absq_core.inference.model import Model
-from absq_core.training.general.languages import accuracy, accuracy_by_language
+from absq_core.training.general.languages import accuracy_by_language, opinions
+from absq_core.training.general.people import read_set
 from benchmarks.settings import DATA, SEMEVAL_TEST, ZOMATO
 
 BOOKS = DATA / "memd" / "books_test.json"
-BOOKING = DATA / "exports" / "booking_hotels.csv"
-PLAIN_COMPLAINTS = DATA.parent / "cases" / "plain_complaints.csv"
 RESTAURANT_TOPICS = ["Food", "Service", "Ambience", "Price", "Delivery"]
-BOXES = 400
-FEWEST_WORDS = 4  # of a box with something in it
+NATIVE = ("es_test.jsonl", "fr_test.jsonl", "nl_test.jsonl", "ru_test.jsonl", "zh_phones_test.xml")
 
 
-def heard(corpus: absq.Corpus, model: Model) -> pd.DataFrame:
-    """For each review, whether it yields an opinion of each sentiment."""
-    analysis = absq.analyze(corpus, model=model, ignore_labels=True, themes=False)
-    counts = pd.crosstab(analysis.records["review"], analysis.opinions["sentiment"].to_numpy())
-    return counts.reindex(analysis.reviews.index, columns=list(SENTIMENTS), fill_value=0) > 0
+def heard(texts: Sequence[str], model: Model) -> pd.DataFrame:
+    """For each text, whether it yields an opinion of each sentiment."""
+    reviews = tuple(Review(str(row), (Passage(text),)) for row, text in enumerate(texts))
+    found = opinions(model, Corpus("texts", "text", reviews), extract=True, cache=True)
+    counts = pd.crosstab(found["review"], found["sentiment"])
+    return counts.reindex(range(len(texts)), columns=list(SENTIMENTS), fill_value=0) > 0
 
 
-def sentiment(model: Model) -> None:
-    for file in (SEMEVAL_TEST, BOOKS):
-        print(f"{file.name}: {accuracy(model, absq.read(file)):.1%} of given opinions")
+def people(model: Model) -> None:
+    for table in (complaints, silence, sentiment):
+        print(table(model).round(3).to_string(), end="\n\n", flush=True)
+    held = model.profile.stored_evaluation("shifted").coverage["coverage"].mean()
+    print(f"Intervals that hold under shift, on {model.profile.manifest.tested_on}: {held:.3f}")
+
+
+def complaints(model: Model) -> pd.DataFrame:
+    """The reviews that yield a negative opinion, of those with a complaint and those without."""
+    rows = {}
+    for path in sorted(DATA.glob("coded/*_test.csv")):
+        coded = pd.read_csv(path, dtype=str, keep_default_na=False)
+        complains = (coded["complaints"] != "").map({True: "complaining", False: "others"})
+        rows[path.stem] = heard(coded["text"].tolist(), model)["negative"].groupby(complains).mean()
+    return with_mean(pd.DataFrame(rows).T)
+
+
+def silence(model: Model) -> pd.DataFrame:
+    """The opinion-free sentences that yield neither praise nor a complaint."""
+    rows = {}
+    for path in (DATA / "dynasent" / "yelp_test.jsonl", SEMEVAL_TEST):
+        found = heard([p.text for p in read_set(path).passages() if p.opinions == ()], model)
+        is_silent = ~(found["positive"] | found["negative"])
+        rows[path.name] = {"sentences": len(found), "no verdict": is_silent.mean()}
+    return pd.DataFrame(rows).T
+
+
+def sentiment(model: Model) -> pd.DataFrame:
+    """Of given opinions."""
+
+    def scores(path: Path) -> dict[str, float]:
+        found = opinions(model, read_set(path), extract=False, cache=True)
+        found = found[found["true_sentiment"].isin(SENTIMENTS)]
+        is_right = found["sentiment"] == found["true_sentiment"]
+        recall = is_right.groupby(found["true_sentiment"]).mean().add_suffix(" recall")
+        return {"right": is_right.mean(), **recall}
+
+    native = pd.DataFrame({name: scores(DATA / "native" / name) for name in NATIVE}).T
+    english = pd.DataFrame({path.name: scores(path) for path in (SEMEVAL_TEST, BOOKS)}).T
+    return pd.concat([with_mean(native), english])
+
+
+def with_mean(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([table, table.mean().to_frame("mean").T])
 
 
 def languages(model: Model) -> None:
@@ -56,15 +97,6 @@ def shares(model: Model) -> None:
     print(f"AE {(found - true).abs().mean():.3f}; {ratio:.2f} times the labelled opinions")
 
 
-def complaints(model: Model) -> None:
-    corpus = absq.read(PLAIN_COMPLAINTS)
-    found, kinds = heard(corpus, model), corpus.fields["kind"]
-    complains = found["negative"] & ~found["positive"]
-    right = complains.where(kinds == "complaint", ~found["negative"])
-    print(right.groupby(kinds).agg(["sum", "size"]))
-    print("Wrong:", *(corpus.reviews[row].id for row in right.index[~right]))
-
-
 def precision(model: Model) -> None:
     """How far int8 moves the shares of some Zomato reviews, under the same categories."""
     corpus, tables = absq.read(ZOMATO).take(list(range(0, 9000, 30))), []
@@ -78,29 +110,8 @@ def precision(model: Model) -> None:
     print(f"Largest move {moved.max():.3f}; at most {worst:.2f} of an interval's half-width")
 
 
-def silence(model: Model) -> None:
-    """Opinions where there are none, and none where there should be one."""
-    semeval = absq.read(SEMEVAL_TEST)
-    free = [
-        replace(review, passages=(passage,))
-        for review in semeval.reviews
-        for passage in review.passages
-        if passage.opinions == ()
-    ]
-    alarms = heard(replace(semeval, reviews=tuple(free)), model).any(axis=1)
-    print(f"Opinion-free sentences given an opinion: {alarms.sum()} of {len(alarms)}")
-
-    booking = absq.read(BOOKING, text_columns=["review_text_negative"])
-    full = [i for i, own in enumerate(booking.reviews) if len(own.text.split()) >= FEWEST_WORDS]
-    found = heard(booking.take(full[:: len(full) // BOXES]), model)
-    print(
-        f'Of {len(found)} "disliked" boxes, {1 - found.any(axis=1).mean():.0%} yield no opinion, '
-        f"and {found['negative'].mean():.0%} a negative one"
-    )
-
-
 BENCHMARKS: dict[str, Callable[[Model], None]] = {
-    run.__name__: run for run in (sentiment, languages, shares, complaints, silence, precision)
+    run.__name__: run for run in (people, languages, shares, precision)
 }
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
 """The speed and memory of absq analyze.
 
-Run: python -m benchmarks.speed semeval|zomato|baseline|one|scaling|memory|precision|profile
+Run: python -m benchmarks.speed semeval|zomato|baseline|one|scaling|memory|precision|profile|layers
 What follows the name, such as --model general, is passed on to the command.
 """
 
 import cProfile
 import pstats
 import random
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +21,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import absq_core as absq
 from absq_core.evaluation.protocols import PAPER_SIZES
+from absq_core.inference.jobs import Job
 from absq_core.models.specs import EncoderSpec
 from absq_core.networks.hardware import choose_hardware
 from absq_core.text.sentences import split_sentences
@@ -144,9 +146,25 @@ def profile() -> None:
         print(f"{function.tottime / stats.total_tt:5.1%} {name}")
 
 
+def layers() -> None:
+    """What each implementation of the encoder's layers saves, in processor time on one core."""
+    for name in ("absq_core.networks.transformer", "transformers.models.roberta.modeling_roberta"):
+        timed = f"import time, torch; t = time.process_time(); import {name}"
+        script = f"{timed}; print('Importing {name}: %.1f s' % (time.process_time() - t))"
+        subprocess.run([sys.executable, "-c", script], check=True)
+    torch.set_num_threads(1)
+    jobs = [Job(text) for text in sentences_of(zomato_texts(60))]
+    for model_name, name in product(("general", "restaurants"), ("fp32", "int8")):
+        predictor = absq.load_model(model_name, device="cpu", precision=name).predictor()
+        predictor.run(jobs[:8])
+        start = time.process_time()
+        predictor.run(jobs)
+        print(f"{model_name}, {name}: {len(jobs) / (time.process_time() - start):.0f} sentences/s")
+
+
 BENCHMARKS: dict[str, Callable[[], None]] = {
     run.__name__: run
-    for run in (semeval, zomato, baseline, one, scaling, memory, precision, profile)
+    for run in (semeval, zomato, baseline, one, scaling, memory, precision, profile, layers)
 }
 
 if __name__ == "__main__":

@@ -143,12 +143,14 @@ def _joined(analysis: Analysis, taken: Intake, part: Analysis | None) -> Analysi
     has_ids = source.columns.id is not None
     records["opinion_id"] = opinion_ids(records, reviews, fields, has_ids=has_ids)
     before = Before(tables.packed(replaced), source.skipped, source.warnings)
+    later = part.source.precisions if part and source.precisions else ()
     said = [f"{taken.addition.name}: {warning}" for warning in warnings]
     return _with_source(
         _with_tables(analysis, both),
         additions=(*source.additions, replace(taken.addition, before=before)),
         skipped=dict(Counter(source.skipped) + Counter(taken.corpus.skipped)),
         warnings=tuple(dict.fromkeys([*source.warnings, *said])),
+        precisions=tuple(dict.fromkeys(source.precisions + later)),
     )
 
 

@@ -14,7 +14,7 @@ from absq_core.analysis.result import Analysis, Source
 from absq_core.categories.themes import themes_by_wording
 from absq_core.corpus import CONFLICT, SENTIMENTS, Corpus
 from absq_core.errors import InputError
-from absq_core.inference.chunks import run_jobs
+from absq_core.inference.chunks import precisions, run_jobs
 from absq_core.inference.meanings import Meanings
 from absq_core.inference.model import Model, load_model
 from absq_core.inference.plan import distinct_opinions, plan
@@ -91,6 +91,7 @@ def analyze(
         warnings=tuple(filter(None, warnings)),
         model_folder=folder_to_remember(model.folder),
         familiar=fit.was_measured(manifest),
+        precisions=tuple(precisions(model, cluster)),
     )
     truth = _given_truth(corpus) if extract else records.assign(sentiment=records["true_sentiment"])
     analysis = Analysis(

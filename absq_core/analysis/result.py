@@ -53,6 +53,7 @@ class Source:
     additions: tuple[Addition, ...] = ()  # the files that came after the first
     model_folder: str | None = None  # where the model was, unless its name finds it
     familiar: bool = True  # the model's mistakes were measured on this subject
+    precisions: tuple[str, ...] = ()  # at which the network may have run; none, if not recorded
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,10 +112,11 @@ class Contents:
         if len(analysis.reviews) < source.reviews:
             reviews = f"{len(analysis.reviews):,} of the {reviews}"
         origin = "given by the file" if source.extractor is None else "found by the model"
+        precision = f", in {' or '.join(source.precisions)} precision" * bool(source.precisions)
         skipped = "".join(f" Rows skipped ({why}): {n:,}." for why, n in source.skipped.items())
         return (
             f"{counted(len(analysis.records), 'opinion')} in {reviews}, {origin}. "
-            f'Sentiments were read by the "{analysis.profile.name}" model.{skipped}'
+            f'Sentiments were read by the "{analysis.profile.name}" model{precision}.{skipped}'
         )
 
     @property

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from absq_core.corpus import SENTIMENTS, Corpus
 from absq_core.inference.chunks import run_jobs
@@ -11,7 +12,6 @@ from absq_core.inference.plan import plan
 from absq_core.inference.records import POSTERIORS, gather
 from absq_core.models.extractors import DEFAULT
 from absq_core.progress import silent
-from absq_core.quantification.tables import labels_of
 from absq_core.readers import read
 
 
@@ -21,18 +21,20 @@ def accuracy_by_language(model: Model, data: Path, split: str) -> dict[str, floa
     for language in sorted({folder.name for folder in data.glob("mabsa/*/*/")}):
         files = sorted(data.glob(f"mabsa/*/{language}/{split}.txt"))
         reviews = tuple(review for file in files for review in read(file).reviews)
-        accuracies[language] = round(accuracy(model, Corpus(language, "m-absa", reviews)), 4)
+        found = opinions(model, Corpus(language, "m-absa", reviews), extract=False)
+        found = found[found["true_sentiment"].isin(SENTIMENTS)]
+        accuracies[language] = round(
+            float((found["sentiment"] == found["true_sentiment"]).mean()), 4
+        )
     return accuracies
 
 
-def accuracy(model: Model, corpus: Corpus) -> float:
-    """Of the sentiment of a corpus' given opinions."""
+def opinions(model: Model, corpus: Corpus, *, extract: bool, cache: bool = False) -> pd.DataFrame:
+    """A corpus' records, each with its likeliest `sentiment`."""
     manifest = model.profile.manifest
-    work = plan(corpus, manifest.encoder, extract=False)
+    work = plan(corpus, manifest.encoder, extract=extract)
     answers = run_jobs(
-        work.jobs, model, extractor=DEFAULT, cache=False, cluster=None, progress=silent, notices=[]
+        work.jobs, model, extractor=DEFAULT, cache=cache, cluster=None, progress=silent, notices=[]
     )
-    records = gather(work, answers, manifest.calibrations["given"])
-    records = records[records["true_sentiment"].isin(SENTIMENTS)]
-    found = records[POSTERIORS].to_numpy().argmax(axis=1)
-    return float(np.mean(found == labels_of(records["true_sentiment"])))
+    records = gather(work, answers, manifest.calibrations["extracted" if extract else "given"])
+    return records.assign(sentiment=np.array(SENTIMENTS)[records[POSTERIORS].to_numpy().argmax(1)])
