@@ -1,3 +1,4 @@
+import itertools
 import os
 import stat
 import subprocess
@@ -22,7 +23,7 @@ def test_a_file_open_in_excel_leaves_the_whole_output_as_it_was(tmp_path, monkey
 
     def as_on_windows(change):
         def attempt(*paths, **options):
-            if Path(paths[-1]) == tmp_path / held:
+            if tmp_path / held in paths:
                 raise PermissionError(13, "The file is being used by another process")
             return change(*paths, **options)
 
@@ -59,39 +60,113 @@ def test_files_and_the_folder_they_are_made_in_follow_the_umask(tmp_path, monkey
     assert made_in == [0o777 & ~umask]
 
 
-# Saves again and again, in a process that is killed after one more step on the disk each time.
-KILLED_SAVES = """
-import itertools, os, signal, sys
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_a_private_file_stays_private_and_a_link_stays_a_link(tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    target, link = tmp_path / "elsewhere" / "a.absq", tmp_path / "link.absq"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write_files(tmp_path, {"link.absq": b"new"})
+    assert link.is_symlink()
+    assert (target.read_bytes(), stat.S_IMODE(target.stat().st_mode)) == (b"new", 0o600)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    write_files(tmp_path, {"a.csv": b"old", "b.csv": b"old"})
+    (tmp_path / "b.csv").chmod(0o444)
+    with pytest.raises(InputError, match=r"b\.csv is read-only"):
+        write_files(tmp_path, {"a.csv": b"new", "b.csv": b"new"})
+    assert contents(tmp_path) == {"a.csv": b"old", "b.csv": b"old"}
+
+
+def test_ctrl_c_at_any_move_leaves_the_old_files(tmp_path, monkeypatch):
+    before = dict.fromkeys(["a.csv", "b.csv", "stale.csv"], b"old")
+    write_files(tmp_path, before)
+    for fatal in range(6):
+        moves = itertools.count()
+
+        def move(file, target, move=Path.replace, moves=moves, fatal=fatal):
+            move(file, target)
+            if next(moves) == fatal:
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", move)
+            with pytest.raises(KeyboardInterrupt):
+                write_files(
+                    tmp_path,
+                    dict.fromkeys(["a.csv", "b.csv", "c.csv"], b"new"),
+                    stale=["stale.csv"],
+                )
+        assert contents(tmp_path) == before
+
+
+# Forks, so as to import only once. A child is killed after a seeded number of calls into C.
+KILLS = """
+import os, random, signal, sys
 from pathlib import Path
 from absq_core.analysis import saved
+from absq_core.export.ownership import write_output
 
-target, new = map(Path, sys.argv[1:])
-old, content = target.read_bytes(), new.read_bytes()
-saved.to_bytes = lambda analysis: content
-for steps in itertools.count(1):
+def calls_survived(work, most):
+    made = 0
     def count(frame, event, function):
-        global steps
-        on_disk = ("mkdir", "open", "write", "flush", "fsync", "replace", "unlink", "rmdir")
-        if event == "c_return" and function.__name__ in on_disk and not (steps := steps - 1):
+        nonlocal made
+        made += event == "c_return" and function.__module__ in ("posix", "io", "_io", "fcntl")
+        if made == most:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    target.write_bytes(old)
-    if not (child := os.fork()):
-        sys.setprofile(count)
-        saved.save(None, target)
-        os._exit(0)
-    status = os.waitpid(child, 0)[1]
-    print({old: "old", content: "new"}.get(target.read_bytes(), "damaged"))
-    if not os.WIFSIGNALED(status):
-        break
+    sys.setprofile(count)
+    work()
+    sys.setprofile(None)
+    return made
+
+def kill_often(old, new, state):
+    old()
+    calls = calls_survived(new, -1)
+    for moment in random.Random(0).choices(range(1, calls + 1), k=100):
+        old()
+        assert not list(folder.glob(".absq-*"))
+        if not (child := os.fork()):
+            calls_survived(new, moment)
+            os._exit(0)
+        assert os.WIFSIGNALED(os.waitpid(child, 0)[1])
+        print(state())
+
+folder = Path(sys.argv[2])
+if sys.argv[1] == "saves":
+    states = {(folder / name).read_bytes(): name for name in ("old", "new")}
+    saved.to_bytes = bytes  # what is written takes no time, and all the moments are on the disk
+    path = folder / "a.absq"
+    old, new = (lambda content=content: saved.save(content, path) for content in states)
+    kill_often(old, new, lambda: states[path.read_bytes()])
+else:
+    def run(word, names):
+        header = b"group,category,quantifier,sentiment,estimate,low,high,true,n "
+        write_output(folder, dict.fromkeys(names, header + word), stale=["groups.csv"])
+
+    kill_often(
+        lambda: run(b"old", ["a.csv", "b.csv", "groups.csv"]),
+        lambda: run(b"new", ["a.csv", "b.csv"]),
+        lambda: "+".join({path.read_text()[-3:] for path in folder.glob("*.csv")}),
+    )
 """
 
 
+def states_after_kills(what, folder):
+    command = [sys.executable, "-c", KILLS, what, folder]
+    states = subprocess.check_output(command, text=True).splitlines()
+    assert len(states) == 100
+    return set(states)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot fork")
-def test_a_kill_at_any_step_of_saving_leaves_the_old_analysis_or_the_new(simulated, tmp_path):
-    paths = [tmp_path / "old.absq", tmp_path / "new.absq"]
-    for size, path in enumerate(paths, 1):
-        saved.save(simulated(["positive"] * size), path)
-    command = [sys.executable, "-c", KILLED_SAVES, *paths]
-    *killed, unbroken = subprocess.check_output(command, text=True).split()
-    assert (set(killed), unbroken) == ({"old", "new"}, "new")
+def test_a_save_killed_at_100_moments_leaves_the_old_analysis_or_the_new(simulated, tmp_path):
+    for size, name in enumerate(["old", "new"], 1):
+        saved.save(simulated(["positive"] * size), tmp_path / name)
+    assert states_after_kills("saves", tmp_path) == {"old", "new"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot fork")
+def test_output_killed_at_100_moments_is_never_a_mix_and_the_next_run_clears_up(tmp_path):
+    assert states_after_kills("output", tmp_path) - {""} == {"old", "new"}

@@ -94,7 +94,7 @@ def parser() -> ArgumentParser:
 
     train = command("train", "Train a whole model on labelled files. Resumes if interrupted.")
     train.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    _add_output(train)
+    _add_output(train, "the model or extractor")
     train.add_argument("--recipe", help="one of ours by name, or a TOML file")
     _add_extractor(train)
     train.add_argument(
@@ -105,7 +105,6 @@ def parser() -> ArgumentParser:
         help="lists of seed words for double-propagation (default: the labelled opinion words)",
     )
     train.add_argument("--test", type=Path, metavar="FILE", help="for the model's stored scores")
-    train.add_argument("--overwrite", action="store_true", help="replace the model or extractor")
 
     replicate = command("replicate", "Replicate the quantification paper. Resumes if interrupted.")
     replicate.add_argument("train", type=Path, help="SemEval-2016's restaurant training file")
@@ -151,8 +150,9 @@ def _add_input(command: ArgumentParser) -> None:
     )
 
 
-def _add_output(command: ArgumentParser) -> None:
+def _add_output(command: ArgumentParser, replaced: str = "files that hold your work") -> None:
     command.add_argument("--out", type=Path, required=True, metavar="DIR")
+    command.add_argument("--overwrite", action="store_true", help=f"replace {replaced}")
     command.add_argument("--device", choices=("auto", "cpu", "cuda", "mps"), default="auto")
     command.add_argument("--precision", choices=("auto", "bf16", "int8", "fp32"), default="auto")
 

@@ -1,18 +1,16 @@
 """absq check, and the sheets that absq analyze takes back."""
 
 from argparse import Namespace
-from pathlib import Path
 
 import absq_core as absq
 from absq_core.cli.terminal import tell
 from absq_core.errors import InputError
-from absq_core.files import write_files
-from absq_core.readers import read_table
 from absq_core.readers.wording import counted
 
 
 def write_sheet(options: Namespace) -> None:
     from absq_core.analysis.saved import is_saved
+    from absq_core.export.ownership import write_output
 
     if options.file.is_file() and not is_saved(options.file):
         raise InputError(
@@ -23,7 +21,7 @@ def write_sheet(options: Namespace) -> None:
     sheet = absq.load(options.file).check_sheet(options.count, options.seed)
     if sheet.empty:
         raise InputError(f"{options.file.name} has no unchecked opinion.")
-    write_files(options.out.parent, {options.out.name: absq.export.spreadsheet_csv(sheet)})
+    write_output(options.out.parent, {options.out.name: absq.export.spreadsheet_csv(sheet)})
     tell(
         [
             f"Wrote {counted(len(sheet), 'opinion')} to {options.out}. From the top down, fill in "
@@ -45,18 +43,14 @@ def with_sheets(analysis: "absq.Analysis", options: Namespace) -> "absq.Analysis
 
 
 def _check_destination(options: Namespace) -> None:
+    from absq_core.export.ownership import users_files
+
     out = options.out
     if out.suffix.lower() != ".csv":
         raise InputError(
             "The sheet is a CSV file, so give it a name such as sheet.csv.", option="--out"
         )
-    if out.is_file() and _holds_answers(out):
-        raise InputError(f"{out} holds answers, which would be lost. Choose another name.")
-
-
-def _holds_answers(path: Path) -> bool:
-    try:
-        answers = read_table(path, columns=["opinion_id", "checked_sentiment"])
-    except InputError:
-        return False
-    return bool((answers["checked_sentiment"] != "").any())
+    if users_files(out.parent, [out.name]):
+        raise InputError(
+            f"{out} holds answers or other work of yours, which would be lost. Choose another name."
+        )

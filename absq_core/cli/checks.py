@@ -1,35 +1,37 @@
 """Mistakes in a command's options, caught before any long work or any writing."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Collection
+from pathlib import Path
 
 import pandas as pd
 
+from absq_core.cli.terminal import tell
 from absq_core.corpus import Columns
 from absq_core.errors import InputError
-from absq_core.files import check_writable
+from absq_core.files import check_writable, real
 
 _READING_OPTIONS = ("text_column", "id_column", "rating_column", "date_order")
 
 
-def check_output(options: Namespace, names: Iterable[str]) -> None:
+def check_out(options: Namespace, names: Collection[str]) -> None:
+    """Before the run, of the files that it will write."""
+    from absq_core.export.ownership import EARLIER, check_output, unrecorded
+
     check_writable(options.out)
-    outputs = [(options.out / name).resolve() for name in names]
-    others = [file for name in ("add", "checks") for file in vars(options).get(name) or ()]
-    for file in (options.file, *others):
-        if file.resolve() in outputs:
+    check_inputs(options, names)
+    check_output(options.out, names, overwrite=options.overwrite)
+    if unrecorded(options.out, names):
+        tell([f"The output in {options.out} may have been edited, so a copy goes to {EARLIER}."])
+
+
+def check_inputs(options: Namespace, names: Collection[str]) -> None:
+    outputs = [real(options.out / name) for name in names]
+    given = vars(options)
+    sheets = [file for name in ("add", "checks") for file in given.get(name) or ()]
+    for file in filter(None, (given.get("file"), given.get("categories"), *sheets)):
+        if real(Path(file)) in outputs:
             raise InputError(f"The output would replace {file} itself. Choose another --out.")
-
-
-def check_save(options: Namespace) -> None:
-    from absq_core.analysis.saved import is_saved
-
-    path = options.save
-    check_writable(path.parent)
-    if path.is_dir() or path.resolve() == options.out.resolve():
-        raise InputError(f"--save needs a file's name, such as {path / 'reviews.absq'}.")
-    if path.exists() and not is_saved(path):
-        raise InputError(f"{path} exists and is no saved analysis. Choose another name.")
 
 
 def check_breakdowns(options: Namespace, fields: pd.DataFrame, dates: pd.Series | None) -> None:

@@ -2,20 +2,14 @@
 
 import json
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 import absq_core as absq
-from absq_core.cli.checking import with_sheets, write_sheet
-from absq_core.cli.checks import check_breakdowns, check_output, check_save, check_saved_input
+from absq_core.cli.checking import write_sheet
+from absq_core.cli.checks import check_out
+from absq_core.cli.inputs import choose_model, read_input
 from absq_core.cli.terminal import progress_bars, tell
 from absq_core.errors import InputError
-from absq_core.files import check_writable, write_files
-from absq_core.readers.wording import counted
 from absq_core.resources import shipped
-
-if TYPE_CHECKING:
-    from absq_core.analysis.filing import Choice
-    from absq_core.inference.model import Model
 
 
 def dashboard(options: Namespace) -> None:
@@ -27,36 +21,13 @@ def dashboard(options: Namespace) -> None:
 def inspect(options: Namespace) -> None:
     from absq_core.readers import describe
 
-    print(json.dumps(describe(_read(options)), indent=2))
+    print(json.dumps(describe(read_input(options)), indent=2))
 
 
 def analyze(options: Namespace) -> None:
-    from absq_core.analysis import saved
-    from absq_core.cli.categories import chosen, refiled, write_proposal
+    from absq_core.cli.analyzing import run
 
-    tables = ("prevalence", "opinions", "complaints", "themes", "errors", "groups", "trend")
-    check_output(options, [*(f"{name}.csv" for name in (*tables, "checks")), "workbook.xlsx"])
-    if options.save:
-        check_save(options)
-    choice = chosen(options)
-    if saved.is_saved(options.file):
-        analysis = refiled(_reopen(options), choice, options)
-    else:
-        analysis = _analyze(options, choice)
-    analysis = analysis.at_level(options.level or analysis.level)
-    if options.save:  # first, so that a long run is kept whatever becomes of the rest
-        saved.save(analysis, options.save)
-    trend = bool(options.date_column or options.period)
-    findings = absq.export.write(
-        analysis, options.out, group_by=options.group_by, period=options.period, trend=trend
-    )
-    write_proposal(analysis, options)
-    tell(analysis.notices, "Warning: ")
-    for finding in findings:
-        print(finding.text)
-    if note := analysis.checks_note:
-        tell([note])
-    tell([f"Wrote {counted(len(analysis.records), 'opinion')} and the shares to {options.out}."])
+    run(options)
 
 
 def check(options: Namespace) -> None:
@@ -67,14 +38,14 @@ def evaluate(options: Namespace) -> None:
     from absq_core.evaluation.sampling import check_protocol
 
     check_protocol(options.protocol, options.samples, options.seed)
-    check_output(options, ("samples.csv", "errors.csv"))
-    corpus = _read(options)
+    corpus = read_input(options)
     if not any(opinion.sentiment for opinion in corpus.opinions()):
         raise InputError(
             f"{corpus.name} gives no sentiments to evaluate against. "
             "Use a labelled file, or absq analyze."
         )
-    model, why = _model(options, corpus)
+    model, why = choose_model(options, corpus)
+    check_out(options, ("samples.csv", "errors.csv"))
     tell(why)
     with progress_bars() as progress:
         analysis = absq.analyze(
@@ -99,7 +70,7 @@ def evaluate(options: Namespace) -> None:
     tables = {"samples.csv": evaluation.samples, "errors.csv": evaluation.errors}
     origin = absq.export.Provenance(analysis, protocol=options.protocol)
     files = {name: absq.export.csv(origin.marked(table)) for name, table in tables.items()}
-    write_files(options.out, files)
+    _write(options, files)
     tell(analysis.notices, "Warning: ")
     means = evaluation.errors.groupby("quantifier", sort=False)[["ae", "rae", "kld"]].mean()
     print("Mean errors over the categories:")
@@ -107,9 +78,9 @@ def evaluate(options: Namespace) -> None:
 
 
 def score(options: Namespace) -> None:
-    check_output(options, ("predictions.tsv", "scores.csv"))
-    corpus = _read(options)
-    model, why = _model(options, corpus)
+    check_out(options, ("predictions.tsv", "scores.csv"))
+    corpus = read_input(options)
+    model, why = choose_model(options, corpus)
     with progress_bars() as progress:
         result = absq.score(corpus, model=model, extractor=options.extractor, progress=progress)
     tell(why)
@@ -117,7 +88,7 @@ def score(options: Namespace) -> None:
         "predictions.tsv": result.predictions.encode(),
         "scores.csv": absq.export.csv(result.table),
     }
-    write_files(options.out, files)
+    _write(options, files)
     print(result.table.to_string(index=False, float_format="{:.4f}".format))
 
 
@@ -169,7 +140,7 @@ def replicate(options: Namespace) -> None:
     from absq_core.research.replication.tables import as_markdown
     from absq_core.training.recipe import load_recipe
 
-    check_writable(options.out)
+    check_out(options, ("errors.csv", "tables.md"))
     with progress_bars() as progress:
         errors, accuracies = replicate(
             absq.read(options.train),
@@ -184,71 +155,11 @@ def replicate(options: Namespace) -> None:
             progress=progress,
         )
     tables = as_markdown(errors, accuracies)
-    write_files(options.out, {"errors.csv": absq.export.csv(errors), "tables.md": tables.encode()})
+    _write(options, {"errors.csv": absq.export.csv(errors), "tables.md": tables.encode()})
     print(tables)
 
 
-def _read(options: Namespace) -> "absq.Corpus":
-    corpus = absq.read(
-        options.file,
-        text_columns=options.text_column,
-        id_column=options.id_column,
-        date_column=options.date_column,
-        rating_column=options.rating_column,
-        day_first=options.date_order and options.date_order == "day-first",
-    )
-    if corpus.columns.day_first is not None and not options.date_order:
-        other = "month" if corpus.columns.day_first else "day"
-        tell([f"If the dates are written {other} first, add --date-order {other}-first."])
-    return corpus
+def _write(options: Namespace, files: dict[str, bytes]) -> None:
+    from absq_core.export.ownership import write_output
 
-
-def _model(options: Namespace, corpus: "absq.Corpus") -> tuple["Model", list[str]]:
-    """The model, and what to say of the choice once the command is known to be sound."""
-    from absq_core.models.choice import AUTO, Fit
-
-    name, why = options.model or AUTO, []
-    if name == AUTO:
-        name, reason = Fit.of(corpus).choice(getattr(options, "extractor", "default"))
-        why = [f"Model: {name}. {reason}"]
-    return absq.load_model(name, device=options.device, precision=options.precision), why
-
-
-def _reopen(options: Namespace) -> "absq.Analysis":
-    analysis = absq.load(options.file)
-    check_saved_input(options, analysis.source.columns)
-    check_breakdowns(options, analysis.fields, analysis.reviews["date"])
-    if options.undo_add:
-        analysis = analysis.undo_add()
-    analysis = with_sheets(analysis, options)
-    if options.add:
-        from absq_core.cli.adding import with_additions
-
-        return with_additions(analysis, options)
-    return analysis
-
-
-def _analyze(options: Namespace, choice: "Choice | None") -> "absq.Analysis":
-    if options.add or options.checks:
-        raise InputError(
-            f"{'--add' if options.add else '--checks'} needs a saved analysis, and "
-            f"{options.file.name} is not one. Analyse it with --save first."
-        )
-    corpus = _read(options)
-    check_breakdowns(options, corpus.fields, corpus.dates)
-    model, why = _model(options, corpus)
-    if options.extractor != "default":
-        model.check_extractor(options.extractor)
-    skipped = "".join(f"; skipped {rows:,} ({cause})" for cause, rows in corpus.skipped.items())
-    tell([f"Read {counted(len(corpus.reviews), 'review')} from {corpus.name}{skipped}.", *why])
-    with progress_bars() as progress:
-        return absq.analyze(
-            corpus,
-            model=model,
-            extractor=options.extractor,
-            ignore_labels=options.ignore_labels,
-            categories=choice,
-            cache=not options.no_cache,
-            cluster=options.cluster,
-            progress=progress,
-        )
+    write_output(options.out, files, overwrite=options.overwrite)

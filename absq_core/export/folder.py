@@ -4,18 +4,29 @@ from pathlib import Path
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.check_sheet import labelled_table
+from absq_core.categories.lists import as_table
 from absq_core.export.contents import Contents
-from absq_core.export.delimited import csv
+from absq_core.export.delimited import csv, spreadsheet_csv
 from absq_core.export.document import render
+from absq_core.export.ownership import write_output
 from absq_core.export.provenance import Provenance, with_scope_columns
 from absq_core.export.sheets import build
-from absq_core.files import write_files
 from absq_core.insights import Finding
 
 # A sheet is slow to write, and opinions.csv lies beside it with them all.
 _WORKBOOK_OPINIONS = 5000
 # Each row of these says for itself whether it was checked.
 _BY_OPINION = ("opinions.csv", "checks.csv")
+# Not "categories.csv", which is what people will have called the list that they edited.
+PROPOSAL = "discovered_categories.csv"
+ALWAYS = (
+    "prevalence.csv",
+    "complaints.csv",
+    "themes.csv",
+    "opinions.csv",
+    "report.html",
+    "workbook.xlsx",
+)
 
 
 def write(
@@ -25,10 +36,12 @@ def write(
     group_by: str | None = None,
     period: str | None = None,
     trend: bool = False,
+    overwrite: bool = False,
 ) -> list[Finding]:
     """Write the tables, the report and the workbook, all or none, and return the findings.
 
-    `group_by` adds groups.csv, and `trend` or a `period` adds trend.csv.
+    `group_by` adds groups.csv, and `trend` or a `period` adds trend.csv. A file in the way
+    that absq did not write, or that has been changed, is an error unless `overwrite` is given.
 
     >>> write(analysis, "results", group_by="branch")
     """
@@ -51,5 +64,11 @@ def write(
     }
     files["report.html"] = render(contents).encode(errors="replace")
     files["workbook.xlsx"] = build(contents, _WORKBOOK_OPINIONS)
-    write_files(Path(folder), files, stale=tables)
+    if has_proposal(analysis):
+        files[PROPOSAL] = spreadsheet_csv(as_table(analysis.scheme))
+    write_output(Path(folder), files, stale=tables, overwrite=overwrite)
     return contents.findings
+
+
+def has_proposal(analysis: Analysis) -> bool:
+    return analysis.scheme.kind == "discovered" and bool(analysis.scheme.examples)

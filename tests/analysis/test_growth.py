@@ -185,6 +185,33 @@ def test_a_format_1_analysis_can_be_added_to(cases):
     assert grown.profile.manifest == load_model("restaurants").profile.manifest
 
 
+def test_two_commands_that_add_at_once_both_count(table, model, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    absq.save(analysed(table[:10], model), "all.absq")
+    table[10:15].to_csv("b.csv", index=False)
+    add = absq.Analysis.add
+
+    def overtaken(analysis, source, **options):
+        monkeypatch.setattr(absq.Analysis, "add", add)
+        absq.save(add(analysis, csv(table[15:20]), name="c.csv", model=model), "all.absq")
+        return add(analysis, source, **options)
+
+    monkeypatch.setattr(absq.Analysis, "add", overtaken)
+    command = ["analyze", "all.absq", "--out", "out", "--save", "all.absq"]
+    assert main([*command, "--add", "b.csv"]) == 0
+    grown = absq.load("all.absq")
+    assert ([one.name for one in grown.source.additions], len(grown.reviews)) == (
+        ["c.csv", "b.csv"],
+        20,
+    )
+
+    absq.save(checked(grown), "all.absq")
+    assert main([*command, "--undo-add"]) == 2
+    assert "of the reviews from b.csv would be lost" in capsys.readouterr().err
+    assert main([*command, "--undo-add", "--overwrite"]) == 0
+    assert len(absq.load("all.absq").reviews) == 15
+
+
 def test_the_command_adds_and_saves_over_the_old_file(table, model, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     absq.save(analysed(table[:40], model), "all.absq")

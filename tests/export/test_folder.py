@@ -5,10 +5,11 @@ import pytest
 
 from absq_core import InputError
 from absq_core.export import write
+from absq_core.export.ownership import RECORD
 from absq_core.quantification.quantifiers import QUANTIFIERS
 
 ALWAYS = {"prevalence.csv", "opinions.csv", "report.html", "workbook.xlsx"}
-ALWAYS |= {"complaints.csv", "themes.csv"}
+ALWAYS |= {"complaints.csv", "themes.csv", RECORD}
 PREVALENCE = ["category", "quantifier", "sentiment", "estimate", "low", "high", "true", "n"]
 
 
