@@ -136,7 +136,7 @@ def _swap(new: list[Path], spares: Mapping[Path, Path]) -> None:
             if path not in new[:1]:
                 path.replace(old)
             elif len(spares) > 1:
-                shutil.copy2(path, old.with_suffix(".copy")).replace(old)
+                Path(shutil.copy2(path, old.with_suffix(".copy"))).replace(old)
         for path in new:
             spares[path].replace(path)
     except BaseException as error:

@@ -38,8 +38,11 @@ def _offer_undo() -> None:
             f"{literal(last.summary)} Its reviews go, with your checks of them, and any that it "
             "replaced come back."
         )
-        edit = ("addition", f"taking back {last.name}", Analysis.undo_add)
-        st.button("Take it back", on_click=workspace.edit, args=edit)
+        st.button("Take it back", on_click=_take_back, args=(last.name,))
+
+
+def _take_back(name: str) -> None:
+    workspace.edit("addition", f"taking back {name}", Analysis.undo_add)
 
 
 def confirm(upload: Upload, corpus: Corpus) -> None:
