@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page, expect, sync_playwright
 
@@ -54,6 +55,8 @@ def fresh_dashboard(page: Page, what: str) -> Iterator[None]:
         port = free.getsockname()[1]
     settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     command = [sys.executable, "-m", "streamlit", "run", str(shipped("dashboard") / "app.py")]
+    store = TemporaryDirectory()
+    settings["ABSQ_STORE"] = store.name
     server = subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.DEVNULL)
     try:
         with timed(what):
@@ -65,6 +68,7 @@ def fresh_dashboard(page: Page, what: str) -> Iterator[None]:
     finally:
         server.kill()
         server.wait()
+        store.cleanup()
 
 
 def is_listening(port: int) -> bool:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware
 
-import download_grace
+import server
 from absq_core.errors import AbsqError
 from page_text import literal
-from state import address, workspace
-from state.link_store import HOURS_KEPT
-from widgets import run_status
+from state import address
+from widgets import analysis_list, run_status
 
 ASSETS = Path(__file__).parent / "assets"
 MENU = {
@@ -22,41 +23,46 @@ MENU = {
         "check": "Check",
         "export": "Export",
         "upload": "New file",
+        "analyses": "Your analyses",
     },
     "More": {"try_review": "Try a review", "quantifiers": "Quantifiers"},
 }
 
-download_grace.allow()
-st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
-st.logo(str(ASSETS / "logo.svg"))
-pages = {
-    name: st.Page(f"views/{name}.py", title=title)
-    for section in MENU.values()
-    for name, title in section.items()
-}
-menu = {heading: [pages[name] for name in section] for heading, section in MENU.items()}
-page = st.navigation(menu, position="top")
-st.set_page_config(page_title=f"{page.title} · absq")
-st.html(ASSETS / "page.css")
-scripts = "".join(path.read_text() for path in sorted(ASSETS.glob("*.js")))
-st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
 
-name = page.url_path or "overview"
-address.read(name)
-try:
-    run_status.collect(name)
-    if (destination := address.take_destination()) not in (None, name):
-        st.switch_page(pages[destination])
-    address.write()
-    # Always there, so that the page below keeps its place when a run starts or ends.
-    with st.container():
-        if workspace.is_lost():
-            st.warning(
-                f"That analysis is gone: a link lasts {HOURS_KEPT} hours from its last use, or "
-                "until the dashboard stops. Open the file again.",
-                icon=":material/link_off:",
-            )
-        run_status.show(name)
-    page.run()
-except AbsqError as error:
-    st.error(literal(str(error)), icon=":material/error:")
+def draw() -> None:
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"))
+    pages = {
+        name: st.Page(f"views/{name}.py", title=title)
+        for section in MENU.values()
+        for name, title in section.items()
+    }
+    menu = {heading: [pages[name] for name in section] for heading, section in MENU.items()}
+    page = st.navigation(menu, position="top")
+    st.set_page_config(page_title=f"{page.title} · absq")
+    st.html(ASSETS / "page.css")
+    scripts = "".join(path.read_text() for path in sorted(ASSETS.glob("*.js")))
+    st.html(f"<script>{scripts}</script>", unsafe_allow_javascript=True)
+
+    name = page.url_path or "overview"
+    try:
+        address.read(name)
+        run_status.collect(name)
+        if (destination := address.take_destination()) not in (None, name):
+            st.switch_page(pages[destination])
+        address.write()
+        # Always there, so that the page below keeps its place when a run starts or ends.
+        with st.container():
+            analysis_list.show_problems()
+            run_status.show(name)
+        page.run()
+    except AbsqError as error:
+        st.error(literal(str(error)), icon=":material/error:")
+
+
+# `streamlit run` imports this file to find the server, which then runs it to draw each page.
+if __name__ == "__main__":
+    draw()
+else:
+    cookie = Middleware(BaseHTTPMiddleware, dispatch=server.mark_browser)
+    app = st.App(__file__, lifespan=server.starting, middleware=[cookie])

@@ -40,6 +40,16 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setattr("absq_core.inference.cache.cache_folder", lambda: folder)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_store(tmp_path_factory):
+    """No test, and no server that one starts, touches the user's stored analyses."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ABSQ_STORE", str(tmp_path_factory.mktemp("store")))
+        patch.delenv("ABSQ_STORE_GB", raising=False)
+        patch.delenv("ABSQ_LIST_ALL", raising=False)
+        yield
+
+
 @pytest.fixture
 def encoded(monkeypatch):
     """The sentences that reach the network in this process."""

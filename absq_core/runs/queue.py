@@ -1,7 +1,6 @@
 """Runs take turns, so that many users cannot exhaust a server's cores or its memory."""
 
 import threading
-from collections.abc import Callable
 
 from absq_core.readers.wording import counted
 from absq_core.runs.run import Run
@@ -17,32 +16,28 @@ class RunQueue:
     def __init__(self, at_once: int = _AT_ONCE, most_waiting: int = _MOST_WAITING) -> None:
         self._free_places = at_once
         self._most_waiting = most_waiting
-        self._waiting: list[tuple[Run, Callable[[], None]]] = []
+        self._waiting: list[Run] = []
         self._lock = threading.Lock()
 
-    def submit(self, run: Run, on_end: Callable[[], None] = lambda: None) -> None:
-        """`on_end` is called on the run's thread once it has its result, to account for that."""
+    def submit(self, run: Run) -> None:
         with self._lock:
             self._tidy()
             if self._free_places:
                 self._free_places -= 1
                 # Not an executor's thread, which would keep the server from stopping.
-                threading.Thread(target=self._serve, args=[[(run, on_end)]], daemon=True).start()
+                threading.Thread(target=self._serve, args=[[run]], daemon=True).start()
             elif len(self._waiting) < self._most_waiting:
-                self._waiting.append((run, on_end))
+                self._waiting.append(run)
                 self._tidy()
             else:
                 run.end("Too many analyses are waiting. Try again in a few minutes.")
 
-    def _serve(self, turn: list[tuple[Run, Callable[[], None]]]) -> None:
+    def _serve(self, turn: list[Run]) -> None:
         """The first run comes in a list, to be taken out: a thread holds on to its arguments."""
         while turn:
-            run, on_end = turn.pop()
-            try:
-                run.carry_out()
-                on_end()
-            finally:
-                run.end()
+            run = turn.pop()
+            run.carry_out()
+            run.end()
             with self._lock:
                 self._tidy()
                 if self._waiting:
@@ -54,10 +49,10 @@ class RunQueue:
     def _tidy(self) -> None:
         """Let the cancelled go, and tell the others where they stand."""
         waiting, self._waiting = self._waiting, []
-        for run, on_end in waiting:
+        for run in waiting:
             if run.cancelled:
                 run.end()
             else:
                 ahead = counted(len(self._waiting) + 1, "other run")
                 run.step = (f"Waiting for {ahead} to finish", 0, 1)
-                self._waiting.append((run, on_end))
+                self._waiting.append(run)

@@ -3,12 +3,11 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from absq_core.analysis import Analysis
 from absq_core.errors import AbsqError
 from absq_core.readers.wording import counted
 
@@ -79,11 +78,6 @@ class Run:
         share = f"{self.share_done:.0%}" if total > 1 else ""
         return " · ".join(filter(None, (self.phase, stage, share, self._time_left())))
 
-    def results(self) -> list[Analysis]:
-        """The analyses that wait here to be collected."""
-        results = self.result.values() if isinstance(self.result, Mapping) else [self.result]
-        return [result for result in results if isinstance(result, Analysis)]
-
     def carry_out(self) -> None:
         job, self._job = self._job, None
         try:
@@ -118,9 +112,3 @@ class Run:
         if seconds < 5400:
             return f"about {counted(round(seconds / 60), 'minute')} left"
         return f"about {seconds / 3600:.1f} hours left"
-
-
-def rows_held(analyses: Iterable[Analysis]) -> int:
-    """Reviews and opinions, as a measure of memory. A table that several share counts once."""
-    tables = {id(table): table for one in analyses for table in (one.reviews, one.records)}
-    return sum(map(len, tables.values()))

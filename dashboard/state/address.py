@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from absq_core.errors import AbsqError
 from state import selection, workspace
 
 _TOKEN, _SELECTION = "analysis", "show"
@@ -37,6 +38,17 @@ def go_to(page: str, **changes: Any) -> None:
     """For a callback: change the selection, and show it on that page."""
     selection.select(**changes)
     st.session_state["destination"] = page
+
+
+def open_analysis(token: str) -> None:
+    """For a callback: show a stored analysis, from its first page."""
+    try:
+        workspace.switch_to(token)
+    except AbsqError as error:
+        workspace.report(error)
+    else:
+        selection.reset()
+        go_to("overview")
 
 
 def take_destination() -> str | None:

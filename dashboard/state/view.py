@@ -11,9 +11,10 @@ from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.insights.groups import default_column
 from absq_core.insights.tally import Measure
+from absq_core.runs.store import Change
 from state import selection, workspace
-from state.revision import Kind
 from state.selection import Filters, Selection
+from state.work import Kind
 from state.workspace import memo
 
 T = TypeVar("T")
@@ -71,7 +72,7 @@ class View:
         """Another of the user's files, through the same filters and at the same level."""
         return _at(file, selection.current().filters, self.selection)
 
-    def edit(self, kind: Kind, what: str, change: workspace.Change) -> bool:
+    def edit(self, kind: Kind, what: str, change: Change) -> bool:
         """Apply `change` to `whole` as it is stored by now, which another tab may have edited.
 
         `what` follows "Undo": "the merging of Price". An error of `change` is the caller's to show.

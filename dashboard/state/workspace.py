@@ -1,82 +1,39 @@
-"""One user's analyses, and whatever else a reload must find again by the token in the address."""
+"""Which analysis this tab has open, and how its pages edit it."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Collection, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 import streamlit as st
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from absq_core.analysis import Analysis, saved
-from absq_core.runs import Run, rows_held
-from state.link_store import LinkStore, new_token
-from state.pending_upload import Upload
-from state.revision import Kind, Revision
+from absq_core.errors import AbsqError
+from absq_core.runs.store import Change, GoneError, Store, StoreError
+from server import browser_of
+from state import session
+from state.work import MAIN, Kind, Work
+from state.work import SECOND as SECOND
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "synthetic_reviews.absq"
 SAMPLE_NOTICE = "These reviews are a sample: synthetic, and model-labelled."
-# Keys of `Work.files`. Any other is the name of an extractor on trial.
-MAIN, SECOND = "main", "second"
-_MOST_UNDOS = 20
+_MOST_ROWS = 2_000_000
+_ROWS_OF_A_MODEL = 10_000  # what even the smallest analysis counts for
 
 T = TypeVar("T")
 
+# By browser and token, so that a reload finds its preview, its run and its steps to undo.
+_RECENT: TTLCache[tuple[str, str], Work] = TTLCache(
+    _MOST_ROWS,
+    ttl=12 * 3600,
+    getsizeof=lambda work: min(work.rows() + _ROWS_OF_A_MODEL, _MOST_ROWS),
+)
+_RECENT_LOCK = threading.Lock()
 
-Change = Callable[[Analysis], Analysis]
-_EDITING = threading.Lock()
-
-
-class Task(NamedTuple):
-    run: Run
-    finish: Callable[[Any], None]  # takes in the run's result
-    ends_on: str  # the page that then shows it
-
-
-@dataclass
-class Work:
-    """Shared by every tab that has its token, so that none overwrites another's revisions."""
-
-    files: dict[str, Analysis]  # replaced on a change and never altered, which `memo` relies on
-    token: str = ""  # none while there is nothing of the user's to keep
-    upload: Upload | None = None
-    task: Task | None = None
-    revisions: dict[tuple[str, Kind], deque[Revision]] = field(default_factory=dict)
-    choices: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.files[MAIN]
-
-    def edit(self, kind: Kind, what: str, change: Change, file: str = MAIN) -> None:
-        """Apply `change` to the analysis as it now is, under a lock. Any thread may call this."""
-        with _EDITING:
-            before = self.files[file]
-            self.files = self.files | {file: change(before)}
-            made = self.revisions.setdefault((file, kind), deque(maxlen=_MOST_UNDOS))
-            made.append(Revision(kind, what, before, self.files[file]))
-
-    def undoable(self, kind: Kind, file: str = MAIN) -> str | None:
-        made = self.revisions.get((file, kind))
-        return made[-1].what if made and made[-1].can_undo(self.files[file]) else None
-
-    def undo(self, kind: Kind, file: str = MAIN) -> None:
-        with _EDITING:
-            if self.undoable(kind, file):
-                last = self.revisions[file, kind].pop()
-                self.files = self.files | {file: last.undo(self.files[file])}
-
-    def rows(self) -> int:
-        earlier = [revision.before for made in self.revisions.values() for revision in made]
-        uncollected = self.task.run.results() if self.task else []
-        held = rows_held([*self.files.values(), *earlier, *uncollected])
-        return held + (self.upload.rows() if self.upload else 0)
-
-
-_STORE: LinkStore[Work] = LinkStore(Work.rows)
+store = cache(Store.from_environment)
 
 
 @cache
@@ -92,71 +49,123 @@ def _sample() -> Analysis:
     )
 
 
-def enter(token: str) -> None:
-    """Begin a run of the script. A new session takes up the work that its address names."""
-    if "work" not in st.session_state:
-        found = _STORE.get(token)
-        st.session_state["work"] = found or Work({MAIN: _sample()})
-        st.session_state["came for lost work"] = bool(token and not found)
-    if current().token:
-        keep(current())
-
-
-def keep(work: Work) -> None:
-    """Store it as it now is: weighed again, and with its link's hours starting anew."""
-    _STORE.put(work.token, work)
+def browser() -> str:
+    if not session.get("browser"):
+        session.put("browser", browser_of(st.context.cookies))
+    return session.get("browser")
 
 
 def current() -> Work:
-    return st.session_state["work"]
+    return session.get("work")
 
 
 def is_sample() -> bool:
     return current().analysis is _sample()
 
 
-def is_lost() -> bool:
-    """Whether the address named work that is gone, and nothing has taken its place yet."""
-    return st.session_state["came for lost work"] and not current().token
+def enter(token: str) -> None:
+    """Begin a run of the script. A new session opens the analysis that its address names."""
+    try:
+        if current() is None:
+            switch_to(token)
+        catch_up()
+    except AbsqError as error:
+        if current() and not isinstance(error, GoneError):
+            raise
+        switch_to("")
+        session.put("not opened", str(error))
 
 
-def make_private() -> Work:
-    """Call this before a file of the user's comes in: others may know the old token."""
-    work = current()
-    revisions = {key: made.copy() for key, made in work.revisions.items()}
-    own = replace(work, token=new_token(), revisions=revisions, choices=dict(work.choices))
-    st.session_state["work"] = own
-    keep(own)
-    return own
+def switch_to(token: str) -> None:
+    """Open a stored analysis or, with no token, the sample."""
+    with _RECENT_LOCK:
+        work = _RECENT.get((browser(), token))
+    if work and work.token == token:
+        work.refresh()
+        _take_up(work)
+    else:
+        begin(store().open(token) if token else _sample(), token)
+
+
+def begin(analysis: Analysis, token: str) -> None:
+    """A result for which there was no room has no token, and can still be read and downloaded."""
+    work = Work(store(), browser(), {})
+    work.hold(MAIN, analysis, token)
+    _take_up(work)
+
+
+def why_not_opened() -> str | None:
+    """If the address named an analysis that failed to open, and none has taken its place."""
+    return None if current().token else session.get("not opened")
 
 
 def take_in(files: dict[str, Analysis], instead_of: Collection[str] = ()) -> None:
-    """Hold these beside the main analysis or, if there is a new one among them, start afresh."""
-    work = current()
-    gone = set(work.files) if MAIN in files else {*files, *instead_of}
-    work.files = {name: one for name, one in work.files.items() if name not in gone} | files
-    work.revisions = {key: made for key, made in work.revisions.items() if key[0] not in gone}
-    if MAIN in files:
-        work.choices = {}
+    """Hold these beside the main analysis. Each is stored only once it is edited."""
+    for file in instead_of:
+        current().drop(file)
+    for file, analysis in files.items():
+        current().hold(file, analysis)
+    catch_up()
+
+
+def put_beside(file: str, analysis: Analysis, token: str) -> None:
+    current().hold(file, analysis, token)
+    catch_up()
+
+
+def delete(token: str) -> None:
+    store().delete(browser(), token)
+    with _RECENT_LOCK:
+        for key in [key for key in _RECENT if key[1] == token]:
+            _RECENT.pop(key, None)
+    if current().token == token:
+        switch_to("")
+        session.take("selection")
 
 
 def edit(kind: Kind, what: str, change: Change, file: str = MAIN) -> bool:
     """`Work.edit` for a page. False if it could not be stored, which the page's top then says."""
-    work = current() if current().token else make_private()
-    work.edit(kind, what, change, file)
+    try:
+        current().edit(kind, what, change, file)
+        catch_up()
+    except StoreError as error:
+        report(error)
+        return False
     return True
 
 
 def undo(kind: Kind, file: str = MAIN) -> None:
-    current().undo(kind, file)
+    try:
+        current().undo(kind, file)
+        catch_up()
+    except AbsqError as error:
+        report(error)
+
+
+def report(problem: AbsqError | str) -> None:
+    """For a callback, which cannot draw: the top of the page will say it."""
+    session.put("problem", str(problem))
 
 
 def memo(key: Hashable, compute: Callable[[], T]) -> T:
     """Until an analysis changes. Per session, since Streamlit's caches are shared between users."""
-    files, results = st.session_state.get("memo", (None, None))
-    if files is not current().files:
-        results = LRUCache(128)
-        st.session_state["memo"] = current().files, results
+    _, results = session.get("memo")
     if key not in results:
         results[key] = compute()
     return results[key]
+
+
+def catch_up() -> None:
+    """Show what is stored by now."""
+    work = current()
+    work.refresh()
+    if session.get("memo", [None])[0] is not work.files:
+        session.put("memo", (work.files, LRUCache(128)))
+    with _RECENT_LOCK:
+        _RECENT[work.browser, work.token] = work
+
+
+def _take_up(work: Work) -> None:
+    session.put("work", work)
+    session.take("not opened")
+    catch_up()

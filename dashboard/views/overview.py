@@ -9,7 +9,7 @@ from page_text import link_button, literal
 from state import workspace
 from state.address import go_to, to_evidence
 from views.sections import what_changed
-from widgets import finding_card, upload_box
+from widgets import analysis_list, finding_card, upload_box
 from widgets.chart_cards import chart_card
 from widgets.page_head import header
 
@@ -27,6 +27,7 @@ def welcome() -> None:
 
 if workspace.is_sample() and not workspace.current().task:
     welcome()
+    analysis_list.show_recent()
 view = header("Overview")
 notices = [notice for notice in view.analysis.notices if notice != workspace.SAMPLE_NOTICE]
 if notices:

@@ -51,12 +51,7 @@ def choose_and_start(upload: Upload, corpus: Corpus) -> None:
             "Analyse",
             type="primary",
             width=160,
-            on_click=lambda: run_status.start(
-                f"Analysing {upload.name}",
-                job,
-                partial(upload_box.take_in, upload.role),
-                ends_on=upload_box.SHOWN_ON[upload.role],
-            ),
+            on_click=partial(upload_box.analyse, upload, job),
         )
     for warning in fit.warnings(model_picker.profile_of(model).manifest):
         choice.warning(literal(warning), icon=":material/warning:")

@@ -14,9 +14,9 @@ from absq_core.insights.groups import default_column
 from absq_core.insights.short_names import shortened
 from page_text import counted, literal
 from state import workspace
-from state.revision import Kind
 from state.selection import Filters, select, widget
 from state.view import View, current_view
+from state.work import Kind
 from widgets import filter_menu
 from widgets.model_picker import extractor_name
 

@@ -1,7 +1,6 @@
 """The run in progress, as every page shows it, and what happens when it ends."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,7 +10,7 @@ from absq_core.runs import Provisional, Run, RunQueue
 from page_text import literal
 from state import workspace
 from state.address import go_to
-from state.workspace import Task
+from state.work import Task
 from widgets.chart_cards import plot
 
 _QUEUE = RunQueue()
@@ -20,14 +19,12 @@ _QUEUE = RunQueue()
 def start(
     title: str, job: Callable[[Run], Any], finish: Callable[[Any], None], *, ends_on: str
 ) -> None:
-    """For a callback. `job` waits its turn, and `finish` takes its result into the workspace."""
+    """For a callback. `job` waits its turn and stores what it makes, and `finish` shows that."""
     work = workspace.current()
     if work.task:
         work.task.run.cancel()
-    work, run = workspace.make_private(), Run(title, job)
-    work.task = Task(run, finish, ends_on)
-    # Kept again when the run ends, so that a result counts even if nobody comes back for it.
-    _QUEUE.submit(run, on_end=partial(workspace.keep, work))
+    work.task = Task(Run(title, job), finish, ends_on)
+    _QUEUE.submit(work.task.run)
 
 
 def collect(page: str) -> None:
@@ -38,19 +35,18 @@ def collect(page: str) -> None:
     (run, finish, ends_on), work.task = work.task, None
     if run.cancelled:
         st.toast("Cancelled. Nothing was changed.", icon=":material/cancel:")
-    elif run.result is None:
-        st.session_state["run_error"] = run.error
+    elif run.error:
+        workspace.report(run.error)
     else:
+        workspace.catch_up()
         finish(run.result)
         if page == "upload":
             go_to(ends_on)
         elif page != ends_on:
-            st.toast("The analysis is ready.", icon=":material/check_circle:")
+            st.toast(literal(f"{run.title}: done."), icon=":material/check_circle:")
 
 
 def show(page: str) -> None:
-    if error := st.session_state.pop("run_error", None):
-        st.error(literal(error), icon=":material/error:")
     if task := workspace.current().task:
         _poll(task.run, task.run.provisional, page)
 

@@ -1,65 +1,92 @@
 """Takes a file from the user: a saved analysis opens at once, and reviews go on to the preview."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from absq_core.analysis import Analysis, saved
-from absq_core.errors import AbsqError
+from absq_core.errors import AbsqError, InputError
+from absq_core.runs import Run
+from absq_core.runs.store import StoreError
 from page_text import literal
-from state import selection, workspace
+from state import selection, session, workspace
 from state.address import go_to
 from state.pending_upload import Upload
-from state.workspace import MAIN, SECOND
+from state.work import MAIN, SECOND
+from widgets import analysis_list, run_status
 
 ADDED = "added"  # the role of a file whose reviews are to join the main one's
-SHOWN_ON = {MAIN: "overview", SECOND: "compare"}
+_SHOWN_ON = {MAIN: "overview", SECOND: "compare"}
 
 
 def show(label: str, role: str = MAIN) -> None:
-    # A new key empties the box, and frees Streamlit's copy of the file.
-    key = f"file-{role}-{st.session_state.get('files', 0)}"
+    key = session.fresh_key(f"file-{role}")
     busy = workspace.current().task is not None
     st.file_uploader(label, key=key, on_change=partial(_receive, key, role), disabled=busy)
-    if error := st.session_state.pop(f"upload_error-{role}", None):
+    if error := session.take(f"upload error-{role}"):
         st.error(literal(error), icon=":material/error:")
-
-
-def take_in(role: str, analysis: Analysis) -> None:
-    """The uploaded file has become this analysis."""
-    workspace.take_in({role: analysis})
-    discard()
-    if role == MAIN:
-        selection.reset()
-    else:
-        selection.select(file=MAIN, files=True, category=None)
+    if role == SECOND:
+        analysis_list.offer_as_second()
 
 
 def discard() -> None:
     workspace.current().upload = None
 
 
+def analyse(upload: Upload, job: Callable[[Run], Analysis]) -> None:
+    """For a callback. The run stores its own result, so that nobody need wait for it."""
+    work = workspace.current()
+
+    def analyse_and_store(run: Run) -> tuple[Analysis, str]:
+        work.store.check_room()
+        analysis, token = job(run), ""
+        run.report("Storing", 0, 1)
+        with suppress(StoreError):  # the page then says that it is not stored
+            token = work.store.add(work.browser, analysis)
+        return analysis, token
+
+    def finish(result: tuple[Analysis, str]) -> None:
+        discard()
+        analysis, token = result
+        # Someone who has gone back to their earlier analysis is left in it.
+        is_elsewhere = work.token and session.get("page") != "upload"
+        if not (is_elsewhere and token and upload.role == MAIN):
+            _take_in(upload.role, analysis, token)
+
+    title = f"Analysing {upload.name}"
+    run_status.start(title, analyse_and_store, finish, ends_on=_SHOWN_ON[upload.role])
+
+
+def _take_in(role: str, analysis: Analysis, token: str) -> None:
+    if role == MAIN:
+        workspace.begin(analysis, token)
+        selection.reset()
+    else:
+        workspace.put_beside(role, analysis, token)
+        selection.select(file=MAIN, files=True, category=None)
+
+
 def _receive(key: str, role: str) -> None:
-    if (file := st.session_state[key]) is None:
+    if (file := session.get(key)) is None:
         return
-    st.session_state["files"] = st.session_state.get("files", 0) + 1
-    data = file.getvalue()
-    if not saved.is_saved(data, file.name):
-        workspace.make_private().upload = Upload(file.name, data, role)
-        go_to("upload")
-        return
+    session.renew(f"file-{role}")  # which also frees Streamlit's copy of the file
     # Even if this one fails, so that an earlier file's error is not shown beside its own.
     discard()
-    if role == ADDED:
-        st.session_state[f"upload_error-{role}"] = (
-            f"{file.name} is a saved analysis. Only a file of reviews can be added."
-        )
-        return
+    work, data = workspace.current(), file.getvalue()
     try:
-        analysis = saved.load(data, name=file.name)
+        work.store.check_room()
+        if not saved.is_saved(data, file.name):
+            work.upload = Upload(file.name, data, role)
+            go_to("upload")
+        elif role == ADDED:
+            raise InputError(
+                f"{file.name} is a saved analysis. Only a file of reviews can be added."
+            )
+        else:
+            analysis = saved.load(data, name=file.name)
+            _take_in(role, analysis, work.store.add(work.browser, analysis))
+            go_to(_SHOWN_ON[role])
     except AbsqError as error:
-        st.session_state[f"upload_error-{role}"] = str(error)
-        return
-    workspace.make_private()
-    take_in(role, analysis)
-    go_to(SHOWN_ON[role])
+        session.put(f"upload error-{role}", str(error))

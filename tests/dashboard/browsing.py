@@ -18,15 +18,18 @@ expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def serving(folder, **environment):
-    """Gives the address. `folder` is no checkout, so only the settings beside the script apply."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
+def serving(folder, port=0, **environment):
+    """Gives the address, and ends in a kill -9.
+
+    `folder` is no checkout, so only the settings beside the script apply. It holds the store.
+    """
+    with socket.create_server(("127.0.0.1", port)) as free:
         port = free.getsockname()[1]
     settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
     server = subprocess.Popen(
         [sys.executable, "-m", "streamlit", "run", APP],
         cwd=folder,
-        env=os.environ | settings | environment,
+        env=os.environ | settings | {"ABSQ_STORE": str(folder / "store")} | environment,
     )
     try:
         while not _is_listening(port):
@@ -84,7 +87,7 @@ def upload(page, name, content):
 def analyse(page, name, content):
     upload(page, name, content)
     page.get_by_role("button", name="Analyse").click()
-    expect(page.locator(".byline b")).to_have_text(name)
+    expect(page.locator(".byline b")).to_have_text([name])
     chart(page, "overview")
 
 

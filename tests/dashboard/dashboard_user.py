@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from uuid import uuid4
 
 from streamlit.testing.v1 import AppTest
 
@@ -10,8 +11,9 @@ PATIENCE = 60
 
 
 class User:
-    def __init__(self, token=None, **parameters):
+    def __init__(self, token=None, browser=None, **parameters):
         self.app = AppTest.from_file(APP, default_timeout=PATIENCE)
+        self.browser = self.app.session_state["browser"] = browser or uuid4().hex
         self.app.query_params.update(parameters)
         if token:
             self.app.query_params["analysis"] = token
@@ -24,7 +26,11 @@ class User:
 
     def reload(self):
         """The same address in a new session, on the first page."""
-        return User(**self.app.query_params)
+        return User(browser=self.browser, **self.app.query_params)
+
+    def come_back(self):
+        """In the same browser, to the first screen."""
+        return User(browser=self.browser)
 
     def visit(self, page):
         self.app.switch_page(f"views/{page}.py")

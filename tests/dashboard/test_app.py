@@ -20,6 +20,7 @@ PAGES = [
     "try_review",
     "export",
     "upload",
+    "analyses",
 ]
 
 

@@ -96,7 +96,7 @@ def test_awkward_text_stays_text(page):
     expect(preview).to_contain_text("12 reviews read")
     assert name in preview.inner_text().replace("\u2060", "")
     page.get_by_role("button", name="Analyse").click()
-    expect(page.locator(".byline b")).to_have_text(name)
+    expect(page.locator(".byline b")).to_have_text([name])
 
     visit(page, "Compare")
     page.get_by_role("combobox", name="Category").click()

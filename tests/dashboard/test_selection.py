@@ -55,7 +55,7 @@ def test_an_until_date_after_the_last_review_is_accepted(analyst):
 
 def test_the_header_names_the_second_file_until_that_is_replaced(analyst, rival):
     analyst.visit("compare").set("Compare", True).upload("b.absq", saved.to_bytes(rival))
-    there = User(analyst.token, show='{"file": "second"}').visit("evidence")
+    there = User(analyst.token, analyst.browser, show='{"file": "second"}').visit("evidence")
     assert "<b>rival.csv</b> · 60 reviews · 60 opinions" in there.text
     third = replace(rival, source=replace(rival.source, name="third.csv"))
     there.visit("compare").upload("c.absq", saved.to_bytes(third))
@@ -66,29 +66,3 @@ def test_a_lost_analysis_is_mentioned_only_until_it_is_reopened(chain):
     user = User("expired")
     assert "That analysis is gone" in user.visit("evidence").text
     assert "That analysis is gone" not in user.upload("a.absq", saved.to_bytes(chain)).text
-
-
-def test_a_revision_outlives_a_reload_and_can_be_undone(user, chain):
-    def page():
-        import streamlit as st
-
-        from state import address
-        from widgets.page_head import header, undo_button
-
-        address.read("editing")
-        address.write()
-        view = header("Editing")
-        changed = view.whole.filter(groups={"branch": ["South"]})
-        st.button("Revise", on_click=view.edit, args=("addition", "the cut", lambda _: changed))
-        undo_button(view, "addition")
-
-    def editor():
-        editing = User(user.token)
-        editing.app = type(editing.app).from_function(page, default_timeout=60)
-        editing.app.query_params["analysis"] = user.token
-        return editing.run()
-
-    user.upload("chain.absq", saved.to_bytes(chain))
-    assert "</b> · 100 reviews" in editor().click("Revise").text
-    assert "</b> · 100 reviews" in user.run().text
-    assert "</b> · 300 reviews" in editor().click("Undo").text

@@ -1,13 +1,10 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from dashboard_user import User
 
 from absq_core.analysis import saved
 from absq_core.errors import ModelError
 from state import workspace
-from state.link_store import LinkStore
 
 CASES = Path(__file__).parents[1] / "cases"
 SENTENCES = ("The soup was hot and very good.", "We waited far too long for the bill.")
@@ -101,7 +98,7 @@ def test_a_long_run_shows_provisional_shares_and_outlives_a_refresh(user, networ
     network.go.clear()
     user.upload("big.csv", reviews(500)).click("Analyse").wait_for("From 60 reviews")
     assert user.charts
-    refreshed = User(user.token).visit("evidence")
+    refreshed = user.reload().visit("evidence")
     assert refreshed.app.get("progress")
     network.go.set()
     refreshed.wait_for("<b>big.csv</b> · 500 reviews")
@@ -117,18 +114,22 @@ def test_cancelling_stops_the_run_and_keeps_the_earlier_analysis(analyst, networ
     assert "300 reviews" in analyst.visit("overview").text
 
 
-def test_a_result_that_nobody_collects_counts_against_the_memory(user, network, monkeypatch):
+def test_a_result_that_nobody_waits_for_is_stored(user, network):
     network.go.clear()
     user.upload("big.csv", reviews(400)).click("Analyse")
-    work = user.app.session_state["work"]
-    store = LinkStore(workspace.Work.rows, most_rows=2 * work.rows() + 100)
-    monkeypatch.setattr(workspace, "_STORE", store)
-    store.put("other", replace(work, task=None))
-    store.put(work.token, work)
-    assert store.get("other")
+    run = user.app.session_state["work"].task.run
     network.go.set()
-    assert work.task.run.wait(60)
-    assert (store.get("other"), store.get(work.token)) == (None, work)
+    assert run.wait(60)
+    [entry] = workspace.store().entries(user.browser)
+    assert (entry.name, entry.reviews) == ("big.csv", 400)
+
+
+def test_a_result_takes_nobody_out_of_the_analysis_that_they_went_back_to(analyst, network):
+    network.go.clear()
+    analyst.upload("big.csv", reviews(100)).click("Analyse").visit("evidence")
+    network.go.set()
+    assert "<b>simulated.csv</b>" in analyst.wait_for("big.csv: done").text
+    assert "100 reviews" in analyst.visit("analyses").text
 
 
 def test_a_failed_run_is_one_message_and_can_be_tried_again(user, network):
@@ -136,6 +137,7 @@ def test_a_failed_run_is_one_message_and_can_be_tried_again(user, network):
     user.upload("few.csv", reviews(5)).click("Analyse")
     if not user.app.error:
         user.wait_for("The backbone could not be downloaded.")
+    assert [error.value for error in user.app.error] == ["The backbone could not be downloaded."]
     network.error = None
     user.click("Analyse").wait_for("<b>few.csv</b>")
 

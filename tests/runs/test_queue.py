@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 from absq_core.errors import InputError
-from absq_core.runs import Run, RunQueue, rows_held
+from absq_core.runs import Run, RunQueue
 
 PATIENCE = 30
 
@@ -78,9 +78,3 @@ def test_the_time_left_is_given_only_once_there_is_a_pace():
     assert status(30, 20) == "Reading · 20% · about 2 minutes left"
     assert status(90, 90) == "Reading · 90% · about 15 seconds left"
     assert status(100, 100) == "Reading · 100%"
-
-
-def test_tables_that_analyses_share_count_once(simulated):
-    analysis = simulated(["positive"] * 10)
-    assert rows_held([analysis, analysis.at_level("entity")]) == 20
-    assert rows_held([analysis, simulated(["negative"] * 5)]) == 30

@@ -11,7 +11,7 @@ from absq_core.analysis.growth import caught_up, intake
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.models.bundle import load_profile
-from absq_core.runs import add_to, warm
+from absq_core.runs import Run, add_to, warm
 from page_text import counted, literal
 from state import selection, workspace
 from state.pending_upload import Upload
@@ -78,19 +78,24 @@ def confirm(upload: Upload, corpus: Corpus) -> None:
             type="primary",
             width=160,
             disabled=model is None,
-            on_click=lambda: run_status.start(
-                f"Adding {upload.name}",
-                partial(add_to, analysis=analysis, corpus=corpus, model=str(model)),
-                partial(_take_in, analysis),
-                ends_on="overview",
-            ),
+            on_click=partial(_start, upload.name, analysis, corpus, str(model)),
         )
     if model:
         warm(str(model))
 
 
-def _take_in(start: Analysis, grown: Analysis) -> None:
-    workspace.edit("addition", "the added reviews", partial(caught_up, grown, start))
+def _start(name: str, analysis: Analysis, corpus: Corpus, model: str) -> None:
+    work = workspace.current()
+
+    def add_and_store(run: Run) -> None:
+        grown = add_to(run, analysis, corpus, model)
+        run.report("Storing", 0, 1)
+        work.edit("addition", "the added reviews", partial(caught_up, grown, analysis))
+
+    run_status.start(f"Adding {name}", add_and_store, _show_added, ends_on="overview")
+
+
+def _show_added(_: None) -> None:
     upload_box.discard()
     # Dates that were chosen before would hide the very reviews that have come.
     selection.select(file=workspace.MAIN, filters=selection.Filters())
