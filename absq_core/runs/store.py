@@ -70,7 +70,7 @@ class Store:
     ) -> None:
         self.folder = folder
         self._most_bytes = most_bytes
-        self._lists_all = lists_all
+        self.lists_all = lists_all
         self._database: sqlite3.Connection | None = None
         self._lock = threading.Lock()
         self._editing: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -94,7 +94,7 @@ class Store:
             rows = database.execute(
                 "SELECT token, name, reviews, changed FROM analyses WHERE owner = ? OR ? "
                 "ORDER BY changed DESC",
-                (owner, self._lists_all),
+                (owner, self.lists_all),
             )
             return [Entry(*row) for row in rows]
 

@@ -5,14 +5,14 @@ from typing import Any
 import streamlit as st
 
 from absq_core.errors import AbsqError
-from state import selection, workspace
+from state import selection, session, workspace
 
 _TOKEN, _SELECTION = "analysis", "show"
 
 
 def read(page: str) -> None:
-    st.session_state["page"] = page
-    if "work" not in st.session_state:
+    session.put("page", page)
+    if workspace.current() is None:
         selection.restore(st.query_params.get(_SELECTION, ""))
     workspace.enter(st.query_params.get(_TOKEN, ""))
 
@@ -30,14 +30,14 @@ def write() -> None:
 
 def _parameter(name: str, value: str) -> str:
     # A hidden widget, because only a widget's parameter stays in the address from page to page.
-    st.session_state[name] = value
+    session.put(name, value)
     return st.text_input(name, key=name, bind="query-params")
 
 
 def go_to(page: str, **changes: Any) -> None:
     """For a callback: change the selection, and show it on that page."""
     selection.select(**changes)
-    st.session_state["destination"] = page
+    session.put("destination", page)
 
 
 def open_analysis(token: str) -> None:
@@ -52,7 +52,7 @@ def open_analysis(token: str) -> None:
 
 
 def take_destination() -> str | None:
-    return st.session_state.pop("destination", None)
+    return session.take("destination")
 
 
 def to_evidence(category: str | None, sentiment: str | None = None, **changes: Any) -> None:

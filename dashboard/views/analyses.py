@@ -11,9 +11,11 @@ from widgets import analysis_list
 
 st.title("Your analyses", anchor=False)
 if found := analysis_list.entries():
-    until = "you delete it" if workspace.store().folder else "the dashboard stops"
+    store = workspace.store()
+    until = "you delete it" if store.folder else "the dashboard stops"
+    who = "Every browser" if store.lists_all else "Only this browser"
     st.caption(
-        f"Each is kept, with every change to it, until {until}. Only this browser lists them. "
+        f"Each is kept, with every change to it, until {until}. {who} lists them. "
         "To share one, open it and send its address."
     )
     with st.container(border=True, key="panel-analyses"):

@@ -35,7 +35,7 @@ def show_recent() -> None:
         with st.card("Your analyses", key="panel-analyses", height="content"):
             show(found[:_MOST_RECENT])
             if len(found) > _MOST_RECENT:
-                link_button(f"All {len(found):,}", partial(go_to, "analyses"), key="links-all")
+                link_button(f"See all {len(found):,}", partial(go_to, "analyses"), key="links-all")
 
 
 def show(found: list[Entry]) -> None:

@@ -34,7 +34,7 @@ def collect(page: str) -> None:
         return
     (run, finish, ends_on), work.task = work.task, None
     if run.cancelled:
-        st.toast("Cancelled. Nothing was changed.", icon=":material/cancel:")
+        st.toast("Cancelled.", icon=":material/cancel:")
     elif run.error:
         workspace.report(run.error)
     else:

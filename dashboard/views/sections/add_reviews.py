@@ -1,5 +1,6 @@
 """Adding a later file's reviews to the open analysis."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -90,9 +91,15 @@ def _start(name: str, analysis: Analysis, corpus: Corpus, model: str) -> None:
     def add_and_store(run: Run) -> None:
         grown = add_to(run, analysis, corpus, model)
         run.report("Storing", 0, 1)
-        work.edit("addition", "the added reviews", partial(caught_up, grown, analysis))
+        work.edit("addition", "the added reviews", partial(_brought_up_to, grown, analysis))
 
     run_status.start(f"Adding {name}", add_and_store, _show_added, ends_on="overview")
+
+
+def _brought_up_to(grown: Analysis, start: Analysis, now: Analysis) -> Analysis:
+    """It may also have been renamed while the addition ran."""
+    grown = caught_up(grown, start, now)
+    return replace(grown, source=replace(grown.source, name=now.source.name))
 
 
 def _show_added(_: None) -> None:
