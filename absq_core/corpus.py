@@ -42,6 +42,7 @@ class Passage:
     opinions: tuple[Opinion, ...] | None = None
     column: str = ""
     is_sentence: bool = False  # the file has split its sentences, so we must not
+    question: str = ""  # what a survey asked, where the column is named only Q1
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,8 @@ class Corpus:
     ratings: pd.Series | None = None
     skipped: Mapping[str, int] = field(default_factory=dict)  # rows left out, by reason
     warnings: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # the columns of prose that were not taken for the review
+    encoding: str | None = None  # of a text file
 
     def passages(self) -> Iterator[Passage]:
         for review in self.reviews:

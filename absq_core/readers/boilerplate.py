@@ -4,24 +4,19 @@ import html
 import re
 
 # Stand-ins for a box left empty, and for a review that a spreadsheet took for a formula.
-_PLACEHOLDERS = frozenset(
-    {
-        "No Negative",
-        "No Positive",
-        "There are no comments available for this review",
-        "This guest didn't leave a comment.",
-        "The media could not be loaded.",
-        *("#NAME?", "#NOM?", "#NOME?", "#NAAM?", "#¿NOMBRE?", "#ИМЯ?", "#VALUE!", "#ERROR!"),
-    }
+_PLACEHOLDER = re.compile(
+    r"No (Negative|Positive)|#(NAME|NOM|NOME|NAAM|¿NOMBRE|ИМЯ)\?|#(VALUE|ERROR)!|(?i:"
+    r"(there (are|is) )?no (comments?|review|(review )?text) (available|provided)( for .* review)?"
+    r"|th(e|is) (guest|user) did(n.t| not) (leave|write) a (comment|review)(, and .* rating)?"
+    r"|this review (is hidden|(was|has been) (hidden|removed|deleted))( because [^.]*)?"
+    r"|the media could not be loaded|\[(deleted|removed)\])\.?"
 )
-_TRANSLATED = re.compile(
-    r"\((?:Translated by|Übersetzt von|Traduit par|Traducido por|Traducción de|Tradotto da"
-    r"|Tradução do|Vertaald door|Переведено) Google\)|\(Von Google übersetzt\)"
-    r"|[(（]Google による翻訳[)）]"
-)
-_ORIGINAL = re.compile(
-    r"\s[(（](?:Original|Avis d'origine|Originale|Origineel|Оригинал|原文)[)）]\s"
-)
+# Google's marks are known by their shape in any language, or by a word where line breaks were lost.
+_GOOGLE = r"[(（][^()（）\n]{0,25}Google[^()（）\n]{0,25}[)）]"
+_ASIDE = r"[(（][^()（）\n]{2,20}[)）]"
+_SAYS_SO = r"(?=[^)]{0,25}(?i:transl|trad[uo]|übersetz|vertaal|перев|terjemah|翻[訳译]|번역))"
+_TRANSLATED = re.compile(rf"^{_GOOGLE}(?=(?s:.*)\n{_ASIDE}\s)|\n{_GOOGLE}\n|{_SAYS_SO}{_GOOGLE}")
+_ORIGINAL = re.compile(rf"\n{_ASIDE}\s|\s(?=[^)]{{0,10}}(?i:origin|оригин|原文|원문|asli)){_ASIDE}")
 _LINE_BREAK = re.compile(r"\s?(?:</?(?:br|p) ?/?>\s*)+", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp|quot|apos|lt|gt|nbsp|#\d{2,6}|#x[\da-fA-F]{2,5});")
 # A button's caption, told from the reviewer's "I want to read more" by its capitals.
@@ -36,7 +31,7 @@ _LONGEST_BUTTON = 20
 
 def customers_words(cell: str) -> str:
     """A review without its page's markup and buttons, and once where Google translated it."""
-    if cell in _PLACEHOLDERS:
+    if len(cell) < 100 and _PLACEHOLDER.fullmatch(cell):
         return ""
     if "<" in cell:
         cell = _LINE_BREAK.sub("\n", cell).strip()

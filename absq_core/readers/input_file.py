@@ -1,9 +1,12 @@
-"""A file's name, bytes and text, from a path or an upload."""
+"""A file's name, bytes and text, from a path or an upload, and out of any archive."""
 
+import gzip
+import io
 import math
 import re
-import unicodedata
-from dataclasses import dataclass
+import zipfile
+import zlib
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -11,100 +14,134 @@ import charset_normalizer
 
 from absq_core.errors import InputError
 from absq_core.readers import limits
+from absq_core.readers.wording import listed
 
-# Unrestricted, the detector takes Western European files for Central European ones.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
+# What a damaged archive raises depends on which byte is wrong.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+# Unrestricted, the library takes Western European files for Central European ones.
+_ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_GARBLED = 0.2  # the library's own threshold on its measure of mess
+_ASCII_RUN = re.compile(rb"[\0-\x7f]{20,}")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-# Any bytes at all decode as Windows-1252, so words are held against the alphabets that it serves.
-_ALPHABETS = ("àâæçéèêëîïôœùûüÿ", "äöüßåéõ", "áàéèíïóòúüñçëö", "áàâãçéêíóôõúü", "àèéìòù", "æøåéóòô")
-_ACCENTED = re.compile(r"[ß-öø-ÿšžœ]|(?<=[a-z]{2})[³¹]")  # the last two are Polish letters
-_UTF_8_AS_1252 = re.compile(r"[ÂÃ][^\0-\x7fÀ-ÿ]|[a-z]Ã|â€|ðŸ")
-_SAVE_AS = 'Save it as "CSV UTF-8"'
-_EXPORT_INSTEAD = "Export it as CSV, xlsx or JSON instead."
-_UNREADABLE = {
-    b"%PDF": f"a PDF. {_EXPORT_INSTEAD}",
-    b"{\\rtf": "a rich-text document. Save it as plain text.",
-    b"\x1f\x8b": "compressed. Unpack it first.",
+_OTHER_DOCUMENTS = {
+    "a PDF": rb"%PDF",
+    "a rich-text document": rb"\{\\rtf",
+    "a web page": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html|table)\b",
 }
-_WEB_PAGE = re.compile(r"\s*<(!doctype html|html|table)\b", re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
+
+
+class EncodingNeeded(InputError):
+    """Only the user can say which encoding the file is in."""
 
 
 @dataclass(frozen=True)
 class InputFile:
     name: str
     data: bytes
+    suffix: str
+    given_encoding: str | None = None
 
-    @property
-    def suffix(self) -> str:
-        return PurePath(self.name).suffix.lower()
+    @cached_property
+    def encoding(self) -> str:
+        """UTF-8 where none fits, since decoding as that finds the line at fault."""
+        if self.given_encoding:
+            return self.given_encoding
+        # ASCII tells nothing, and would dilute the rest. Cuts in fours keep UTF-32 in step.
+        telling = _ASCII_RUN.sub(lambda run: run[0][:8] + run[0][-8 - len(run[0]) % 4 :], self.data)
+        # The library's threshold and order would put "â‚¬9" before "€9", and refuse emoji.
+        matches = charset_normalizer.from_bytes(
+            telling, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+        )
+        fit = {one.encoding for one in matches if one.encoding != "cp1252" or one.chaos < _GARBLED}
+        return next((name for codec, name in _ENCODINGS.items() if codec in fit), "UTF-8")
 
     @cached_property
     def text(self) -> str:
         """The content, with every line end a line feed."""
-        for signature, explanation in _UNREADABLE.items():
-            if self.data.startswith(signature):
-                raise InputError(f"{self.name} is {explanation}")
-        # The threshold is off because it rejects sound text rich in emoji or punctuation, and
-        # the order is ours because the library's can put "â‚¬9" before "€9".
-        matches = charset_normalizer.from_bytes(
-            self.data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-        )
-        match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
-        text = str(match or "")
-        opening = text[:4096] or self.data[:4096].decode("latin-1")
-        if len(_CONTROL_CHARACTER.findall(opening)) > 4 + len(opening) / 20:
-            raise InputError(f"{self.name} is not text, nor a workbook. {_SAVE_AS}.")
-        if match is None or (match.encoding == "cp1252" and _is_garbled(text)):
-            lines = enumerate(self.data.splitlines(), 1)
-            broken = (n for n, line in lines if "\ufffd" in line.decode(errors="replace"))
-            raise InputError(
-                f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252: line "
-                f"{next(broken, 1)} has a character of another encoding, or one that was cut in "
-                f"half. {_SAVE_AS}, or mend that line."
-            )
+        for kind, opening in _OTHER_DOCUMENTS.items():
+            if re.match(opening, self.data):
+                raise InputError(f"{self.name} is {kind}. Export it as CSV, xlsx or JSON instead.")
+        try:
+            start = self.data[:4096].decode(self.encoding, errors="replace")
+            if len(_CONTROL_CHARACTER.findall(start)) > 4 + len(start) / 20:
+                raise EncodingNeeded(
+                    f'{self.name} is not text, nor a workbook. Save it as "CSV UTF-8".'
+                )
+            text = self.data.decode(self.encoding)
+        except UnicodeDecodeError as error:
+            raise EncodingNeeded(
+                f"{self.name} is not text in {self.encoding}: line "
+                f"{len(self.data[: error.start + 1].splitlines())} has a character of another "
+                'encoding, or one that was cut in half. Save it as "CSV UTF-8", mend that line, '
+                "or choose its encoding.",
+                option="--encoding",
+            ) from None
+        except (LookupError, UnicodeError):
+            raise EncodingNeeded(
+                f'"{self.encoding}" is not an encoding. Name one such as UTF-8 or Windows-1250.'
+            ) from None
         text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
-        if _WEB_PAGE.match(text):
-            raise InputError(f"{self.name} is a web page. {_EXPORT_INSTEAD}")
         fenced = _CODE_FENCE.fullmatch(text)
         return fenced[1] if fenced else text
 
 
-def _is_garbled(text: str) -> bool:
-    accented = [word for word in text.split() if not word.isascii()]
-    from_utf_8 = sum(bool(_UTF_8_AS_1252.search(word)) for word in accented)
-    # A name may come from any alphabet, and a long file may hold a few stray bytes.
-    letters = [set(_ACCENTED.findall(word.lower())) for word in accented if not word.istitle()]
-    alien = sum(not any(map(each.issubset, _ALPHABETS)) for each in letters)
-    return from_utf_8 > len(accented) / 4 or alien > len(accented) / 10 + len(text) / 2000
-
-
-def plain_text(text: str) -> str:
-    """Text as typed: macOS stores "é" as two characters, and web pages lend no-break spaces."""
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
-
-
-def load(source: str | Path | bytes, name: str | None) -> InputFile:
+def load(source: str | Path | bytes, name: str | None, encoding: str | None = None) -> InputFile:
     if isinstance(source, bytes):
-        name = name or "The upload"
-        _check_size(name, len(source))
-        return InputFile(name, source)
-    path = Path(source)
-    name = name or path.name
+        name, data = name or "The upload", source
+        limits.check_size(name, len(data))
+    else:
+        name = name or Path(source).name
+        data = _bytes_at(Path(source), name)
+    try:
+        return _unpacked(InputFile(name, data, PurePath(name).suffix.lower(), encoding))
+    except DAMAGE:
+        raise InputError(
+            f"{name} is a damaged or cut-off archive or workbook, or has a password. "
+            "Download or save it again, without one."
+        ) from None
+
+
+def _bytes_at(path: Path, name: str) -> bytes:
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name one review file in it.")
-        _check_size(name, path.stat().st_size)
-        return InputFile(name, path.read_bytes())
+        limits.check_size(name, path.stat().st_size)
+        return path.read_bytes()
     except FileNotFoundError:
         raise InputError(f"There is no file {path}. Check the path.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
-def _check_size(name: str, size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise InputError(
-            f"{name} is {size / 1e6:,.0f} MB, and the limit is "
-            f"{limits.MAX_FILE_BYTES / 1e6:,.0f} MB. Split it into smaller files."
-        )
+def _unpacked(file: InputFile) -> InputFile:
+    """The one file in a gzip or ZIP archive. A workbook is a ZIP archive too, and stays one."""
+    if file.data.startswith(_GZIP):
+        with gzip.open(io.BytesIO(file.data)) as packed:
+            # Seeking keeps nothing, and the size that gzip states wraps round at 4 GB.
+            limits.check_unpacked(file.name, packed.seek(limits.MAX_UNPACKED_BYTES + 1))
+            packed.seek(0)
+            inner = file.name.lower().removesuffix(".gz")
+            return replace(file, data=packed.read(), suffix=PurePath(inner).suffix)
+    if not file.data.startswith(ZIP):
+        return file
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        members = archive.namelist()
+        if "analysis.json" in members:
+            raise InputError(
+                f"{file.name} is a saved analysis, not a file of reviews. Open it with "
+                "absq analyze, in the dashboard or with absq.load."
+            )
+        if "[Content_Types].xml" in members or "mimetype" in members:
+            return file
+        inside = [one for one in members if not re.search(r"(?i)(^|/)(\.|readme|licen)|/$", one)]
+        if len(inside) != 1:
+            raise InputError(
+                f"{file.name} holds {listed(inside) or 'nothing'}, not one file of reviews. "
+                "Unpack it, and choose one."
+            )
+        size = archive.getinfo(inside[0]).file_size
+        limits.check_unpacked(file.name, size)
+        with archive.open(inside[0]) as member:
+            return replace(file, data=member.read(size), suffix=PurePath(inside[0]).suffix.lower())

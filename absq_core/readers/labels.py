@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from absq_core.corpus import CONFLICT, Span
+from absq_core.corpus import CONFLICT, Corpus, Passage, Review, Span
 from absq_core.errors import InputError
 from absq_core.readers.wording import counted, quoted
 
@@ -44,10 +44,6 @@ def whole_number(value: object) -> int | None:
         return int(float(text.replace(",", ".")))
     except (ValueError, OverflowError):
         return None
-
-
-def word_spans(text: str) -> list[Span]:
-    return [Span(*match.span()) for match in re.finditer(r"\S+", text)]
 
 
 def occurrences(text: str, words: str) -> list[Span]:
@@ -89,7 +85,6 @@ class Labeller:
         words: str | None,
         start: int | None,
         end: int | None,
-        *,
         taken: Collection[Span] = (),
     ) -> Span | None:
         """Find `words` in `text`: nearest to `start`, or else the first place not yet taken."""
@@ -116,24 +111,37 @@ class Labeller:
             self._moved.append(words)
         return nearest
 
-    def span_of_words(self, words: Sequence[Span], start: int, end: int) -> Span | None:
+    def span_of_words(self, text: str, start: int, end: int) -> Span | None:
         """The characters under a range of word indices, end exclusive; -1 is implicit."""
+        words = list(re.finditer(r"\S+", text))
         if 0 <= start < end <= len(words):
-            return Span(words[start].start, words[end - 1].end)
+            return Span(words[start].start(), words[end - 1].end())
         if start >= 0:
             self._lost.append(f"words {start} to {end}")
         return None
 
-    def warnings(self) -> list[str]:
+    def corpus(self, format_name: str, records: Sequence[tuple[str, list[Passage]]]) -> Corpus:
+        """A review for each record with any text. One with no id gets its number."""
+        reviews = tuple(
+            Review(review_id or str(number), kept)
+            for number, (review_id, passages) in enumerate(records, 1)
+            if (kept := tuple(passage for passage in passages if passage.text.strip()))
+        )
+        skipped = {"no text": len(records) - len(reviews)} if len(reviews) < len(records) else {}
+        return Corpus(
+            self.file_name, format_name, reviews, skipped=skipped, warnings=self.warnings()
+        )
+
+    def warnings(self) -> tuple[str, ...]:
         outcomes = [
             (self._moved, "had wrong offsets, which were repaired from the words"),
             (self._lost, "could not be found in the text and became implicit"),
         ]
-        return [
+        return tuple(
             f"{counted(len(spans), 'labelled span')} {outcome} (the first: {quoted(spans[0])})."
             for spans, outcome in outcomes
             if spans
-        ]
+        )
 
 
 def _plain(label: str) -> str:

@@ -9,10 +9,10 @@ from absq_core.errors import InputError
 from absq_core.readers.formats.delimited import delimited_rows, has_bare_separator
 from absq_core.readers.formats.records import is_json, parse_json, table_from_json
 from absq_core.readers.formats.workbook import is_workbook, read_workbook
-from absq_core.readers.header import ROWS_SEARCHED, Row, filled
-from absq_core.readers.input_file import load, plain_text
+from absq_core.readers.header import ROWS_SEARCHED
+from absq_core.readers.input_file import load
 from absq_core.readers.names import words_of
-from absq_core.readers.table import has_content, unguarded
+from absq_core.readers.table import Row, filled, has_content, plain_text, unguarded
 from absq_core.readers.wording import listed, quoted
 
 
@@ -42,12 +42,12 @@ def read_table(
         return max((len(places(row)) for row in rows[:ROWS_SEARCHED]), default=0)
 
     if is_workbook(file):
-        grid = max(read_workbook(file).sheets.values(), key=merit, default=[])
+        grid = max(read_workbook(file)[1].values(), key=merit, default=[])
     elif is_json(file):
         cells = table_from_json(file.name, *parse_json(file)).cells
         grid = [list(cells), *cells.to_numpy().tolist()]
     else:
-        grid = delimited_rows(file, merit)
+        grid = delimited_rows(file, lambda row: bool(places(row)))
     rows = {number: row for number, row in enumerate(grid, 1) if has_content(row)}
     if not rows:
         raise InputError(f"{file.name} is empty. It needs the columns {listed(wanted)}.")

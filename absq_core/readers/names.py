@@ -24,7 +24,9 @@ LIKED = vocabulary("like liked positive pro good best enjoy enjoyed love loved a
 DISLIKED = vocabulary(
     "dislike disliked negative con bad worst least improve improvement better disadvantage"
 )
-REPLY = vocabulary("reply owner management manager host seller developer merchant")
+REPLY = vocabulary("reply replied owner management manager host seller developer merchant")
+# The customer's in a survey, but the owner's beside a review.
+MAY_BE_A_REPLY = vocabulary("response resp responded responder answer answered")
 COPY = vocabulary(
     "translated translation clean cleaned processed preprocessed lemmatized stemmed tokenized "
     "normalized lower html original"
@@ -49,15 +51,9 @@ DATE = vocabulary(
 RATING = vocabulary("rating star score overall rate rated nps grade note")
 LABEL = vocabulary("aspect target term category polarity sentiment label from to start end")
 _FILLER = vocabulary("the of full raw main free open ended published verified value en english")
-_KNOWN = frozenset().union(
+_KNOWN = vocabulary("name type number count address source your example").union(
     *(TEXT, WEAK_TEXT, TITLE, LIKED, DISLIKED, REPLY, COPY, PERSON, SUBJECT, AREA, ID, LINK),
-    *(
-        DATE,
-        RATING,
-        LABEL,
-        _FILLER,
-        vocabulary("name type number count address source your example"),
-    ),
+    *(DATE, RATING, LABEL, _FILLER),
 )
 _IES = re.compile(r"(?<=\w\w)ies$")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -99,11 +95,8 @@ def _glossary() -> tuple[dict[str, str], dict[str, str], re.Pattern[str]]:
         {word: english for english, words in table.items() for word in _plain(words).split()}
         for table in (tables["head_last"], tables["head_first"])
     )
-    return (
-        last,
-        first,
-        re.compile(f"({'|'.join(sorted(last, key=len, reverse=True))})(?:(?<=ung|ion)s)?"),
-    )
+    stems = "|".join(sorted(last, key=len, reverse=True))
+    return last, first, re.compile(f"({stems})(?:(?<=ung|ion)s)?")
 
 
 def _plain(text: str) -> str:
@@ -129,7 +122,8 @@ def head_of(name: str) -> str:
 
 def is_prompt(name: str) -> bool:
     """Whether a name is a survey's question."""
-    return asks_the_customer(name) or (name.endswith(("?", "？")) and length_in_words(name) > 2)
+    asks = re.search(r"\w ?\?(\W|$)|[？؟]", name) and length_in_words(name) > 2
+    return bool(asks) or asks_the_customer(name) or words_of(name) == ("why",)
 
 
 def asks_the_customer(text: str) -> bool:
@@ -146,8 +140,10 @@ def is_text_name(name: str) -> bool:
 
 
 def is_usual_name(cell: str) -> bool:
-    """Whether a cell is made only of the words that headers are made of."""
-    if len(cell) > 50 or cell.rstrip().endswith((".", "!", "。", "！")):
+    """Whether a cell is made only of the words that headers are made of, or asks the customer."""
+    if cell.rstrip().endswith("?") and asks_the_customer(cell):
+        return True
+    if len(cell) > 50 or re.search(r"([.!。！]| \d+)\s*$", cell):  # "Store 11" is a value
         return False
     words = words_of(cell)
     return 0 < len(words) <= 4 and _KNOWN.issuperset(words)

@@ -1,7 +1,6 @@
 """Tells a file's format from its content, and hands it to that format's reader."""
 
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,22 +10,13 @@ import pandas as pd
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.readers import limits
-from absq_core.readers.formats.acos import is_acos, read_acos
-from absq_core.readers.formats.delimited import read_delimited
-from absq_core.readers.formats.memd import is_memd, read_memd
-from absq_core.readers.formats.records import is_json, parse_json, table_from_json
-from absq_core.readers.formats.semeval import read_xml
-from absq_core.readers.formats.sheets import table_from_sheets
-from absq_core.readers.formats.triplets import is_triplets, read_triplets
-from absq_core.readers.formats.workbook import is_workbook, read_workbook
+from absq_core.readers.formats import annotated, delimited, records, semeval, workbook
 from absq_core.readers.input_file import InputFile, load
+from absq_core.readers.table import Table
 from absq_core.readers.tabular import Choices, corpus_from_table
 from absq_core.readers.wording import quoted
 
 _log = logging.getLogger(__name__)
-
-# A review can start with "<3", so one character is not enough to go by.
-_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(reviews?|sentences?)[\s>])", re.IGNORECASE)
 
 
 def read(
@@ -38,6 +28,7 @@ def read(
     date_column: str | None = None,
     rating_column: str | None = None,
     day_first: bool | None = None,
+    encoding: str | None = None,
 ) -> Corpus:
     """Read a review file from a path, or from the bytes of an upload called `name`.
 
@@ -47,39 +38,44 @@ def read(
     >>> corpus = read("reviews.csv", text_columns=["Title", "Text"], day_first=True)
     >>> corpus.warnings
     """
+    file = load(source, name, encoding)
     choices = Choices(text_columns, id_column, date_column, rating_column, day_first)
-    corpus = _read_any(load(source, name), choices)
-    _check_reviews(corpus)
-    _log.info("Read %d reviews from %s, as %s", len(corpus.reviews), corpus.name, corpus.format)
-    if corpus.fields.columns.empty:
-        corpus = replace(corpus, fields=pd.DataFrame(index=pd.RangeIndex(len(corpus.reviews))))
-    return corpus
+    found: Table | Corpus
+    if workbook.is_workbook(file):
+        found, encoding = workbook.table_from_sheets(file, text_columns), None
+    elif records.is_parquet(file):
+        found, encoding = records.read_parquet(file), None
+    else:
+        found, encoding = _read_text(file), file.encoding
+    if isinstance(found, Table):
+        found = corpus_from_table(records.with_cells_unpacked(found, text_columns or ()), choices)
+    _check_reviews(found)
+    _log.info("Read %d reviews from %s, as %s", len(found.reviews), found.name, found.format)
+    if found.fields.columns.empty:
+        found = replace(found, fields=pd.DataFrame(index=pd.RangeIndex(len(found.reviews))))
+    return replace(found, encoding=encoding)
 
 
-def _read_any(source: InputFile, choices: Choices) -> Corpus:
-    if is_workbook(source):
-        table = table_from_sheets(source.name, read_workbook(source), choices.text)
-        return corpus_from_table(table, choices)
-    text = source.text
-    if not text or text.isspace():
-        raise InputError(f"{source.name} is empty. Export it again, with the reviews in it.")
-    if _XML.match(text) or (source.suffix == ".xml" and text.lstrip().startswith("<")):
-        return read_xml(source)
-    if is_triplets(text):
-        return read_triplets(source)
-    if is_json(source):
-        format_name, items = parse_json(source)
-        if is_memd(items):
-            return read_memd(source.name, items)
-        return corpus_from_table(table_from_json(source.name, format_name, items), choices)
-    if is_acos(text):
-        return read_acos(source)
-    table = read_delimited(source)
-    if source.suffix in (".xml", ".xlsx", ".ods") and len(table.names) == 1:
+def _read_text(file: InputFile) -> Table | Corpus:
+    if not file.text or file.text.isspace():
+        raise InputError(f"{file.name} is empty. Export it again, with the reviews in it.")
+    if semeval.is_xml(file):
+        return semeval.read_xml(file)
+    if annotated.is_triplets(file):
+        return annotated.read_triplets(file)
+    if records.is_json(file):
+        format_name, items = records.parse_json(file)
+        if annotated.is_memd(items):
+            return annotated.read_memd(file.name, items)
+        return records.table_from_json(file.name, format_name, items)
+    if annotated.is_acos(file):
+        return annotated.read_acos(file)
+    table = delimited.read_delimited(file)
+    if file.suffix in (".xml", ".xlsx", ".ods", ".parquet") and len(table.names) == 1:
         raise InputError(
-            f"{source.name} is not the {source.suffix} file that its name says. Export it again."
+            f"{file.name} is not the {file.suffix} file that its name says. Export it again."
         )
-    return corpus_from_table(table, choices)
+    return table
 
 
 def _check_reviews(corpus: Corpus) -> None:

@@ -1,5 +1,6 @@
 """Turns a table into a corpus."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,18 +12,17 @@ from absq_core.readers import names
 from absq_core.readers.boilerplate import customers_words
 from absq_core.readers.columns import roles
 from absq_core.readers.columns.dates import YEARS, parse_dates
-from absq_core.readers.columns.label_columns import LabelColumns, find_label_columns, labels_by_name
+from absq_core.readers.columns.label_columns import find_label_columns, labels_by_name
 from absq_core.readers.columns.labelled_rows import gather_reviews
-from absq_core.readers.columns.ratings import parse_ratings
-from absq_core.readers.columns.text_columns import choose_text_columns
-from absq_core.readers.formats.packed_cells import with_cells_unpacked
+from absq_core.readers.columns.ratings import NPS_GROUP, nps_groups, parse_ratings
+from absq_core.readers.columns.text_columns import choose_text_columns, prose_columns
 from absq_core.readers.labels import is_absent
 from absq_core.readers.table import Table
 from absq_core.readers.wording import counted, quoted
 
 # Beside the labels in absq's own opinions.csv, these describe one opinion, not its review.
 _PREDICTIONS = ("sentiment", "p_positive", "p_neutral", "p_negative", "entropy", "text_column")
-_IN_RANGE = f" between {YEARS[0]} and {YEARS[-1]}"
+_IN_RANGE = f"with a year between {YEARS[0]} and {YEARS[-1]}"
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,14 @@ class Choices:
 
 
 def corpus_from_table(table: Table, choices: Choices) -> Corpus:
-    table = with_cells_unpacked(table, choices.text or ())
-    text, labels = _text_and_labels(table, choices.text)
+    text = choose_text_columns(table, choices.text, besides=_never_the_text(table))
+    labels = find_label_columns(table, text[0]) if len(text) == 1 else None
     taken = {*text, *(labels.names if labels else ())}
     if labels and "p_positive" in table.cells:
         taken.update(_PREDICTIONS)
     others = [name for name in table.names if name not in taken]
-    free = list(others)
+    unread = prose_columns(table, others)
+    free = roles.without_replies(table, others, unread)
 
     def claim(choice: str | None, find: Callable[[], str | None]) -> str | None:
         name = find() if choice is None else table.column_named(choice) if choice else None
@@ -59,19 +60,19 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
 
     warnings = list(table.warnings)
     if labels:
-        labelled = gather_reviews(table, text[0], id_column, labels)
-        reviews, rows, without_text = labelled.reviews, labelled.first_rows, labelled.without_text
-        warnings += labelled.warnings
+        reviews, without_text, mended = gather_reviews(table, text[0], id_column, labels)
+        warnings += mended
     else:
-        reviews, rows = _review_per_row(table, text, id_column)
-        without_text = len(table.cells) - len(rows)
+        reviews = _review_per_row(table, text, id_column)
+        without_text = len(table.cells) - len(reviews)
+    kept = table.cells.iloc[list(reviews)].reset_index(drop=True)
 
     dates = ratings = day_first = None
     if date_column:
         # Rows without text are read too: theirs may be the one date that settles the order.
         parsed = parse_dates(table.cells[date_column].tolist(), choices.day_first)
-        dates, day_first = _of_rows(parsed.values, rows), parsed.day_first
-        warnings += _unread(_of_rows(table.cells[date_column], rows), dates, "date", _IN_RANGE)
+        dates, day_first = parsed.values[list(reviews)].reset_index(drop=True), parsed.day_first
+        warnings += _unparsed(kept[date_column], dates, "date", f" {_IN_RANGE}")
         if day_first is not None and choices.day_first is None:
             warnings.append(
                 f"The dates in {quoted(date_column)} could be read either way round. They were "
@@ -80,84 +81,75 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
     elif choices.date is None:
         warnings += _unusable_dates(table, free)
     if rating_column:
-        written = _of_rows(table.cells[rating_column], rows)
-        ratings = parse_ratings(written.tolist())
-        warnings += _unread(written, ratings, "rating")
+        ratings = parse_ratings(kept[rating_column].tolist())
+        warnings += _unparsed(kept[rating_column], ratings, "rating")
 
     groups = tuple(name for name in groups if name != rating_column)
-    fields = _of_rows(table.cells[others], rows)
-    for name in groups:
-        fields[name] = one_spelling(fields[name])
+    fields = kept[others].assign(**{name: one_spelling(kept[name]) for name in groups})
+    if nps := rating_column is not None and roles.is_nps(table, rating_column):
+        fields[NPS_GROUP] = nps_groups(ratings)
+        groups = (*(name for name in groups if not roles.names_nps_groups(table, name)), NPS_GROUP)
     return Corpus(
         name=table.file_name,
         format=table.format,
-        reviews=tuple(reviews),
-        columns=Columns(text, id_column, date_column, rating_column, groups, day_first),
+        reviews=tuple(reviews.values()),
+        columns=Columns(text, id_column, date_column, rating_column, groups, day_first, nps),
         fields=fields,
         dates=dates,
         ratings=ratings,
         skipped=dict(Counter({"no text": without_text}) + Counter(table.skipped)),
         warnings=tuple(warnings),
+        unread=unread,
     )
 
 
-def _text_and_labels(
-    table: Table, wanted: Sequence[str] | None
-) -> tuple[tuple[str, ...], LabelColumns | None]:
+def _never_the_text(table: Table) -> list[str]:
+    """An "opinion" column is the review, unless it stands beside a target as its opinion words."""
     named = labels_by_name(table.names)
-    # An "opinion" column is the review, unless it stands beside a target as its opinion words.
     other_text = any(names.is_text_name(name) for name in table.names if name not in named.names)
-    labelled = (named.target or named.category) and other_text
-    besides = named.names if labelled else [name for name in [named.target] if name]
-    text = choose_text_columns(table, wanted, besides=besides)
-    return text, find_label_columns(table, text[0]) if len(text) == 1 else None
+    is_labelled = (named.target or named.category) and other_text
+    return named.names if is_labelled else [name for name in [named.target] if name]
 
 
-def _review_per_row(
-    table: Table, text: Sequence[str], id_column: str | None
-) -> tuple[list[Review], list[int]]:
+def _review_per_row(table: Table, text: Sequence[str], id_column: str | None) -> dict[int, Review]:
     ids = table.cells[id_column].tolist() if id_column else [""] * len(table.cells)
-    reviews, rows = [], []
+    reviews = {}
     columns = [map(customers_words, table.cells[name].tolist()) for name in text]
     for row, cells in enumerate(zip(*columns, strict=True)):
         passages = [
-            Passage(cell, None, name) for name, cell in zip(text, cells, strict=True) if cell
+            Passage(cell, None, name, False, table.captions.get(name, ""))
+            for name, cell in zip(text, cells, strict=True)
+            if cell
         ]
-        if passages:
-            reviews.append(Review(ids[row] or str(row + 1), tuple(passages)))
-            rows.append(row)
-    return reviews, rows
-
-
-def _of_rows(values: pd.Series | pd.DataFrame, rows: list[int]) -> pd.Series | pd.DataFrame:
-    return values.iloc[rows].reset_index(drop=True)
+        # Where a form has several boxes, "N/A" is how an empty one is exported.
+        if passages and (len(text) == 1 or not all(map(is_absent, cells))):
+            reviews[row] = Review(ids[row] or str(row + 1), tuple(passages))
+    return reviews
 
 
 def one_spelling(values: pd.Series) -> pd.Series:
     """Give the values of one group their commonest spelling."""
     commonest: dict[str, str] = {}
-    spellings = {
-        value: commonest.setdefault(names.group_key(value), value)
-        for value in values.value_counts().index
-    }
-    return values.map(spellings)
+    by_count = values.value_counts().index
+    return values.map({one: commonest.setdefault(names.group_key(one), one) for one in by_count})
 
 
-def _unread(written: pd.Series, parsed: pd.Series, kind: str, bounds: str = "") -> list[str]:
-    unread = [cell for cell in written[parsed.isna()].tolist() if not is_absent(cell)]
-    if not unread:
-        return []
+def _unparsed(written: pd.Series, parsed: pd.Series, kind: str, bounds: str = "") -> list[str]:
+    cells = [cell for cell in written[parsed.isna()].tolist() if not is_absent(cell)]
     return [
-        f"{counted(len(unread), 'value')} in {quoted(str(written.name))} could not be read as a "
-        f"{kind}{bounds} (the first: {quoted(unread[0])}). Those reviews are kept, with no {kind}."
+        f"{counted(len(cells), 'value')} in {quoted(str(written.name))} could not be read as a "
+        f"{kind}{bounds} (the first: {quoted(first)}). Those reviews are kept, with no {kind}."
+        for first in cells[:1]
     ]
 
 
 def _unusable_dates(table: Table, free: Sequence[str]) -> list[str]:
     for name in free:
         if roles.is_date_name(name) and "date" in names.words_of(name) and table.samples[name]:
+            value = table.samples[name][0]
+            fault = f"are no dates {_IN_RANGE}" if re.search(r"\d{4}", value) else "have no year"
             return [
-                f"{quoted(name)} holds values such as {quoted(table.samples[name][0])}, which "
-                f"could not be read as dates{_IN_RANGE}. For trends, export calendar dates."
+                f"{quoted(name)} holds values such as {quoted(value)}, which {fault}, so the "
+                "reviews have no dates. For trends, export calendar dates with their year."
             ]
     return []

@@ -31,6 +31,26 @@ def test_corrections_reach_the_model(user, network):
     assert network.calls[0].corpus.columns.day_first is day_first
 
 
+ENCODING = "If letters look wrong, choose the file's encoding"
+
+
+@pytest.mark.parametrize(("saved_as", "shown"), [("utf-8", []), ("cp1252", ["Windows-1252"])])
+def test_the_encoding_is_shown_unless_it_is_utf_8(user, saved_as, shown):
+    user.upload("a.csv", "review\nA fine café.".encode(saved_as))
+    assert [box.value for box in user.app.selectbox if box.label == ENCODING] == shown
+
+
+def test_a_refused_encoding_can_be_named(user, network):
+    user.upload("east.csv", (CASES / "windows_1251.csv").read_bytes())
+    user.set(ENCODING, "Windows-1251").click("Analyse").wait_for("<b>east.csv</b>")
+    assert network.calls[0].corpus.reviews[0].text.startswith("Очень")
+
+
+def test_prose_that_is_not_read_is_named(user):
+    user.upload("two.csv", "\n".join(["review,extra", *[",".join(SENTENCES)] * 4]).encode())
+    assert 'Not read, though it holds text: "extra"' in user.text.replace("\\", "")
+
+
 def test_a_column_can_be_said_not_to_be_the_date(user, network):
     user.upload("dates.csv", reviews(5)).set("Date", "").click("Analyse").wait_for("<b>dates.csv")
     assert network.calls[0].corpus.dates is None

@@ -6,13 +6,13 @@ from contextlib import suppress
 from datetime import date
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
 from absq_core.corpus import SENTIMENTS, Opinion, Span
 from absq_core.errors import InputError
-from absq_core.readers import describe, read
+from absq_core.readers import TextColumnNeeded, describe, read
 
 seeded = settings(
     derandomize=True,
@@ -219,3 +219,65 @@ def test_damaged_files_raise_only_input_errors(sound_files, file, random):
         for passage in corpus.passages():
             for opinion in passage.opinions or ():
                 assert opinion.aspect is None or opinion.aspect.end <= len(passage.text)
+
+
+# What a first row may hold that makes it look like a header.
+CELLS = {
+    "Store": ["Store 11", "Store 12", "Store", ""],
+    "Region": ["Region 1", "Region 2", "North"],
+    "id": ["1", "27", "r3", ""],
+    "date": ["2026-02-01", "2026-02-13", "Yesterday", ""],
+    "rating": ["5", "1", "n/a", "Like", ""],
+    "Do you visit often?": ["Yes", "No", ""],
+}
+COMMENTS = ["The soup was cold.", "Why so slow?", "Price", "Good", "N/A", "No Negative", ""]
+PROSE_NAMES = ["review", "Any other comments?", "Q7", "notes", "title", "owner reply", "extra"]
+
+
+@st.composite
+def tables(draw):
+    header = draw(st.lists(st.sampled_from(list(CELLS)), min_size=1, unique=True))
+    header.insert(draw(st.integers(0, len(header))), draw(st.sampled_from(PROSE_NAMES[:2])))
+    row = st.tuples(*(st.sampled_from(CELLS.get(name, COMMENTS)) for name in header))
+    return header, draw(st.lists(row.filter(any), min_size=1, max_size=12))
+
+
+def saved(form, header, rows, workbook):
+    if form == "json":
+        return json.dumps([dict(zip(header, row, strict=True)) for row in rows]).encode()
+    if form == "xlsx":
+        return workbook({"Reviews": [header, *rows]})
+    return as_csv([header, *rows], delimiter=form).encode()
+
+
+forms = st.sampled_from([",", ";", "\t", "json", "xlsx"])
+
+
+@settings(seeded, max_examples=100)
+@given(table=tables(), form=forms)
+def test_reviews_and_skipped_rows_add_up_to_the_rows(workbook, table, form):
+    header, rows = table
+    (text,) = set(header) - set(CELLS)
+    written = [row[header.index(text)] for row in rows]
+    assume(set(written) - {"", "No Negative"})
+    corpus = read(saved(form, header, rows, workbook), text_columns=[text])
+    assert len(corpus.reviews) + sum(corpus.skipped.values()) == len(rows)
+    assert corpus.skipped.get("no text", 0) == written.count("") + written.count("No Negative")
+
+
+@settings(seeded, max_examples=30)
+@given(
+    names=st.lists(st.sampled_from(PROSE_NAMES), min_size=2, unique=True),
+    lengths=st.lists(st.integers(1, 8), min_size=7, max_size=7),
+    form=forms,
+)
+def test_a_column_of_prose_is_read_or_named(workbook, names, lengths, form):
+    sentences = [f"We had dish {row} of menu {{}}, and it was cold. " for row in range(4)]
+    rows = [[one.format(n) * lengths[n] for n in range(len(names))] for one in sentences]
+    content = saved(form, names, rows, workbook)
+    try:
+        found = describe(read(content))
+    except TextColumnNeeded as error:
+        found = describe(read(content, text_columns=error.candidates[:1]))
+    assert sorted(found["text_columns"] + found["unread_text_columns"]) == sorted(names)
+    assert all(f'"{name}"' in "".join(found["warnings"]) for name in found["unread_text_columns"])

@@ -57,8 +57,8 @@ def test_oats_unlabelled_reviews_and_stray_categories(data_dir):
         ("mcdonalds_yelp.csv", 1525, 0, ["review"], None, None, "city"),
         (
             "booking_hotels.csv",
-            4993,
-            0,
+            4731,
+            262,
             ["review_text_positive", "review_text_negative"],
             "review_date",
             "review_score_badge",

@@ -1,12 +1,15 @@
 import gzip
+import io
 import json
 import subprocess
 import sys
+import zipfile
 
+import pandas as pd
 import pytest
 
 from absq_core.errors import InputError
-from absq_core.readers import describe, limits, read
+from absq_core.readers import EncodingNeeded, describe, limits, read
 
 
 def test_awkward_reviews(cases):
@@ -35,23 +38,94 @@ def test_what_would_be_garbled_is_refused_with_its_line(cases, name, line):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    ("text", "encoding"), [("料理はとても美味しかったです。", "cp932"), ("服务很好", "gbk")]
+)
+def test_other_scripts_code_pages_are_refused_until_named(text, encoding):
+    content = f"review\n{text}\n".encode(encoding)
+    with pytest.raises(EncodingNeeded, match="CSV UTF-8"):
+        read(content)
+    assert read(content, encoding=encoding).reviews[0].text == text
+
+
+def test_the_encoding_is_named_and_can_be_overridden():
+    content = "review\nObsługa była miła.\n".encode("cp1250")
+    assert describe(read(content))["encoding"] == "Windows-1252"
+    corpus = read(content, encoding="Windows-1250")
+    assert (corpus.encoding, corpus.reviews[0].text) == ("Windows-1250", "Obsługa była miła.")
+    for unknown in ("klingon", "zip"):
+        with pytest.raises(InputError, match="is not an encoding"):
+            read(content, encoding=unknown)
+
+
+def test_one_cut_character_is_found_in_a_long_english_file():
+    rows = [
+        f"The {'chef’s' if row % 20 else 'hot'} soup was lovely, as ever." for row in range(300)
+    ]
+    with pytest.raises(EncodingNeeded, match="line 301 "):
+        read("\n".join(rows).encode() + b"\nWeak tea\xe2\x80\n")
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "name", ["windows_1252.csv", "reviews.parquet", "sheet_per_branch_extra_columns.xlsx"]
+)
+def test_an_archive_reads_like_its_one_file(cases, name):
+    content = (cases / name).read_bytes()
+    members = {"export/": "", f"export/{name}": content, f"__MACOSX/._{name}": "", "README": ""}
+    for packed in (gzip.compress(content), zipped(members)):
+        assert read(packed).reviews == read(content).reviews
+
+
+def test_an_archive_of_several_files_names_them():
+    with pytest.raises(InputError, match=r'holds "a\.csv" and "b\.csv"'):
+        read(zipped({"a.csv": "Good.", "b.csv": "Bad."}))
+
+
+def test_what_unpacks_past_the_limit_is_refused(cases, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 500)
+    content = b"Good soup.\n" * 100
+    for packed in (gzip.compress(content), zipped({"a.txt": content}), cases / "reviews.parquet"):
+        with pytest.raises(InputError, match="unpacks to more than"):
+            read(packed)
+
+
+@pytest.mark.parametrize(
+    ("name", "reviews", "skipped", "first_day"),
     [
-        ("料理はとても美味しかったです。", "cp932"),
-        ("服务很好", "gbk"),
-        ("Obsługa była miła.", "cp1250"),
-        ("Velmi příjemná obsluha.", "cp1250"),
-        ("Servis çok yavaştı.", "cp1254"),
+        ("numbered_stores.csv", 3, 0, None),
+        ("decimal_commas.csv", 3, 0, None),
+        ("short_answers_to_what_to_improve.csv", 10, 0, None),
+        ("dates_without_a_year.csv", 3, 0, None),
+        ("nps_branching_questions.csv", 13, 7, "2025-03-01"),
+        ("surveymonkey_wide_second_header.csv", 12, 0, "2025-05-13"),
+        ("reply_date_nested.json", 12, 0, "2025-01-14"),
+        ("sheet_per_branch_extra_columns.xlsx", 12, 0, "2025-04-13"),
+        ("reviews.jsonl.gz", 12, 0, "2025-01-15"),
+        ("reviews.parquet", 12, 0, "2025-02-01"),
     ],
 )
-def test_other_code_pages_are_refused(text, encoding):
-    with pytest.raises(InputError, match="CSV UTF-8"):
-        read(f"review\n{text}\n".encode(encoding))
+def test_every_row_is_read_or_skipped(cases, name, reviews, skipped, first_day):
+    found = describe(read(cases / name))
+    assert (found["reviews"], found["skipped"]) == (reviews, skipped)
+    assert (found["date_range"] or [None])[0] == first_day
 
 
-def test_windows_1252_may_mix_its_languages():
-    text = "Jalapeño crème brûlée, süüüß, “AÇÃO”… ½ price in Þórshöfn – 2 m³"
-    assert read(f"id;review\n1;{text}\n".encode("cp1252")).reviews[0].text == text
+@pytest.mark.parametrize(
+    "review",
+    ["1,5 kg statt 0,9", "3,4 FOOD#QUALITY 2 0,1", "Meh ####[]", '["Best"] pie', "[[Wow]]"],
+)
+def test_one_review_does_not_decide_the_format(review):
+    lines = [review, "Good tea.", "Cold soup."]
+    assert len(read("\n".join(lines).encode(), name="a.txt").reviews) == 3
+    table = pd.DataFrame({"id": [1, 2, 3], "review": lines}).to_csv(index=False)
+    assert [one.text for one in read(table.encode(), name="a.csv").reviews] == lines
 
 
 def test_a_stray_byte_does_not_spoil_a_long_file():
@@ -99,7 +173,8 @@ def test_content_decides_the_format(content, format_name):
         ("a.csv", bytes(range(256)) * 20, "is not text"),
         ("a.csv", b"\0" * 500, "is not text"),
         ("a.pdf", b"%PDF-1.7 ...", "is a PDF"),
-        ("a.gz", gzip.compress(b"review\nGood.", mtime=0), "Unpack it"),
+        ("a.gz", gzip.compress(b"review\nGood.", mtime=0)[:-9], "damaged or cut-off"),
+        ("a.parquet", b"PAR1\x15\x04", "damaged or cut-off"),
         ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1", "damaged or cut-off"),
         ("a.csv", b"<!DOCTYPE html><html><body>Sign in</body></html>", "web page"),
         ("a.xls", b"<table><tr><td>Good tea.</td></tr></table>", "web page"),

@@ -30,12 +30,41 @@ def test_a_sites_placeholder_is_an_empty_cell():
     assert corpus.skipped == {"no text": 2}
 
 
+def test_a_form_with_nothing_in_any_box_is_no_review():
+    empty = "There are no comments available for this review,N/A\nN/A,N/A\n"
+    corpus = read(f"Liked,Disliked\n{empty}{GOOD},N/A\n".encode())
+    assert (len(corpus.reviews), corpus.skipped) == (1, {"no text": 2})
+
+
+@pytest.mark.parametrize("reply", ["response.{}", "response_{}", "ownerReply/{}", "answer {}"])
+def test_nothing_of_a_reply_is_the_reviews(reply):
+    rows = [
+        {
+            "text": text,
+            reply.format("text"): THANKS,
+            reply.format("date"): "2025-07-20",
+            reply.format("signed"): "AB"[row % 2],
+        }
+        for row, text in enumerate(WRITTEN)
+    ]
+    corpus = from_json(rows)
+    assert (corpus.columns.text, corpus.dates, corpus.columns.groups) == (("text",), None, ())
+    assert corpus.unread == (reply.format("text"),)
+
+
+def test_a_surveys_response_date_is_the_reviews():
+    assert from_json([{"Response Date": "2025-07-20", "Comment": GOOD}]).dates is not None
+
+
 @pytest.mark.parametrize(
     "comment",
     [
         f"(Translated by Google) {GOOD}\n\n(Original)\nLa sopa estaba rica.",
         f"La sopa estaba rica.\n\n(Translated by Google)\n{GOOD}",
         f"{GOOD} (Translated by Google)",
+        f"(Google 번역 제공) {GOOD} (원문) 수프가 맛있었어요.",
+        f"(Googlen kääntämä) {GOOD}\n\n(Alkuperäinen)\nKeitto oli hyvää.",
+        f"Keitto oli hyvää.\n\n(Googlen kääntämä)\n{GOOD}",
     ],
 )
 def test_a_translated_review_counts_once(comment):
@@ -114,6 +143,7 @@ def test_a_sites_button_is_not_part_of_the_review(cases):
         ("Fish &amp; &#34;chips&#34; &copy <b>", 'Fish & "chips" &copy <b>'),
         ("We waited for… More", "We waited for…"),
         ("GOOD PRODUCTREAD MORE", "GOOD PRODUCT"),
+        *((own, own) for own in ("(Google is wrong) Go left", "Fine (better than Google)")),
         *((own, own) for own in ("I want to read more", "I MUST READ MORE", "Love It More")),
     ],
 )

@@ -1,14 +1,16 @@
-"""Reads a column of dates, however they are spelled."""
+"""Reads a column of dates, however they are spelled.
+
+Only dateparser's month names are used: its parser reads each cell alone, slowly, and makes
+February 2028 of "Feb 28".
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from functools import cache
 
 import pandas as pd
-from dateutil import parser
-
-from absq_core.readers.columns.months import in_figures
 
 YEARS = range(1950, 2101)
 
@@ -20,14 +22,29 @@ _TIME = re.compile(
 _EITHER_WAY = re.compile(r"(?<![\d/.-])(\d\d?)([-/. ]) ?(\d\d?)[-/.,] ?(\d{4}|\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-/.年년] ?(\d\d?)(?:[-/.月월] ?(\d\d?))?(?!\d)")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
-# Whole words only: the fuzzy parser would pass over "Februar" or "novembre", and answer January.
-_MONTHS = "|".join(name for spellings in parser.parserinfo.MONTHS for name in spellings)
-_MONTH_NAME = re.compile(rf"(?<![^\W\d])({_MONTHS})(?![^\W\d])", re.IGNORECASE)
-_TUESDAY = re.compile(r"^mar\.?,? (?=\d\d? [^\W\d])", re.IGNORECASE)  # mardi, martes: not March
-_SHORT_MONTH = re.compile(r"([A-Za-z]{3})[- ]'?(\d\d)")  # Excel's Aug-22
 _NUMBER = re.compile(r"\d{5,13}([.,]\d+)?")
-_EXCEL_EPOCH = datetime(1899, 12, 30)
-_UNIX_EPOCH = datetime(1970, 1, 1)
+
+_NAME = r"(?P<name>[^\s\d,/'-]{3,}(?: ال\w+)?)"
+_DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|\.?º|\.)?"
+_YEAR = r"(?:del? )?(?P<year>(?:19|20|25)\d\d|\d\d$)(?!\d)"
+_GAP = r"[\s,/'-]"
+_WITH_A_NAME = [
+    re.compile(rf"(?P<year>\d{{4}})\.?{_GAP}+{_NAME}{_GAP}+(?P<day>\d\d?)(?!\d)"),
+    re.compile(rf"{_DAY}{_GAP}*(?:de |d'|of )?{_NAME}{_GAP}*{_YEAR}"),
+    re.compile(rf"{_NAME}{_GAP}+{_DAY}{_GAP}+{_YEAR}"),
+    # With no day, only alone or after a label: a "MacBook Pro 2020" is not from December.
+    re.compile(rf"(?:^|\W |(?:in|ed) ){_NAME}(?! \d\d$){_GAP}+{_YEAR}(?P<day>)\D{{0,3}}$"),
+]
+_MONTHS = "january february march april may june july august september october november december"
+_ENGLISH = {
+    month[:length]: number
+    for number, month in enumerate(_MONTHS.split(), 1)
+    for length in (3, 4, 9)
+}
+# Where a name is another month in another language, and the column leaves it open, the first wins.
+_LANGUAGES = "en es fr de it pt nl ru pl tr sv da nb fi cs sk uk ro hu el hr bg id sw he ar hi th"
+_THAI = re.compile(r"[\u0e00-\u0e7f]")
+_BUDDHIST_ERA = 543
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +59,8 @@ def parse_dates(cells: Iterable[str], day_first: bool | None = None) -> Dates:
     parts = [_split_time(cell) for cell in cells]
     days = {day for day, _ in parts}
     order, open_question = _order(days, day_first)
-    foreign = in_figures([day for day in days if not _MONTH_NAME.search(day)])
-    parsed = {day: _parse_day(foreign.get(day, day), order) for day in days}
+    figures = _in_figures(days)
+    parsed = {day: _parse_day(figures.get(day, day), order) for day in days}
     values = pd.Series([parsed[day] for day, _ in parts], dtype="datetime64[us]")
     times = pd.to_timedelta([seconds for _, seconds in parts], unit="s")
     return Dates(values + times, order if open_question else None)
@@ -52,15 +69,11 @@ def parse_dates(cells: Iterable[str], day_first: bool | None = None) -> Dates:
 def _split_time(cell: str) -> tuple[str, int]:
     if len(cell) > 100:
         return "", 0
-    cell = _TUESDAY.sub("", cell)
-    time = _TIME.search(cell)
-    if time is None:
+    if not (time := _TIME.search(cell)):
         return cell, 0
-    hour, minute, second = int(time[1]), int(time[2]), int(time[3] or 0)
-    if time[4]:
-        hour = hour % 12 + 12 * (time[4].lower() == "p")
+    hour = int(time[1]) % 12 + 12 * (time[4] in "Pp") if time[4] else int(time[1])
     day = f"{cell[: time.start()]} {cell[time.end() :]}".strip(" ,")
-    return day, hour * 3600 + minute * 60 + second
+    return day, hour * 3600 + int(time[2]) * 60 + int(time[3] or 0)
 
 
 def _order(days: Iterable[str], preferred: bool | None) -> tuple[bool, bool]:
@@ -76,42 +89,75 @@ def _order(days: Iterable[str], preferred: bool | None) -> tuple[bool, bool]:
     return habit if preferred is None else preferred, any(a != b for a, b in pairs)
 
 
+def _in_figures(days: Collection[str]) -> dict[str, str]:
+    """Year-month-day for each of a column's dates that names its month."""
+    found = {}
+    for day in days:
+        if match := next(filter(None, (one.search(day.lower()) for one in _WITH_A_NAME)), None):
+            found[day] = (match["year"], match["name"].replace(".", ""), match["day"])
+    months = _ENGLISH
+    # A few such as "Reviewer 2019" are not worth loading the calendars.
+    if sum(name not in months for _, name, _ in found.values()) > len(days) / 5:
+        # "listopad" is November in Polish and October in Croatian: the column's other names decide.
+        used, months = {name for _, name, _ in found.values()}, {}
+        for calendar in sorted(_calendars(), key=lambda each: -len(used & each.keys())):
+            months = calendar | months
+    # "Aug-22" is Excel's month and year, unless some value of the column can only be a day.
+    years = [_year(year, name) for year, name, number in found.values() if not number]
+    has_years = all(years) and not any(re.fullmatch(r"\D+-\d", day) for day in days)
+    return {
+        day: f"{_year(year, name)}-{months[name]}-{number or 1}"
+        for day, (year, name, number) in found.items()
+        if name in months and (number or len(year) == 4 or has_years)
+    }
+
+
+def _year(written: str, month: str = "") -> int:
+    """In the common era; 0 where two digits would put a review in the future."""
+    year = int(written)
+    if year >= 100:
+        return year - _BUDDHIST_ERA if year >= 2500 else year
+    centuries = [2500 - _BUDDHIST_ERA] * bool(_THAI.match(month) and year > 40) or [2000, 1900]
+    return next((one + year for one in centuries if 1970 <= one + year <= date.today().year), 0)
+
+
+@cache
+def _calendars() -> list[dict[str, int]]:
+    from dateparser.languages.loader import default_loader
+
+    return [
+        {
+            name.lower().replace(".", ""): number
+            for number, month in enumerate(_MONTHS.split(), 1)
+            for name in locale.info[month]
+        }
+        for locale in default_loader.get_locales(_LANGUAGES.split(), use_given_order=True)
+    ]
+
+
 def _parse_day(text: str, day_first: bool) -> datetime | None:
+    day = None
     try:
-        day = _any_spelling(" ".join(text.split()), day_first)
+        if _NUMBER.fullmatch(text):
+            day = _from_number(float(text.replace(",", ".")))
+        elif match := _EITHER_WAY.search(text):
+            month, number = match.group(3, 1) if day_first else match.group(1, 3)
+            day = datetime(_year(match[4]), int(month), int(number))
+        elif match := _YEAR_FIRST.search(text):
+            day = datetime(_year(match[1]), int(match[2]), int(match[3] or 1))
+        elif match := _MONTH_AND_YEAR.fullmatch(text):
+            day = datetime(_year(match[2]), int(match[1]), 1)
     except (ValueError, ArithmeticError):
         return None
     return day if day and day.year in YEARS else None
 
 
-def _any_spelling(text: str, day_first: bool) -> datetime | None:
-    if _NUMBER.fullmatch(text):
-        return _from_number(float(text.replace(",", ".")))
-    if match := _SHORT_MONTH.fullmatch(text):
-        text = f"{match[1]} 20{match[2]}"
-    if _MONTH_NAME.search(text):
-        # Fuzzy, for "Reviewed in Canada on 3 March 2024". A missing year comes out as year 1.
-        return parser.parse(
-            text, default=datetime(1, 1, 1), dayfirst=True, fuzzy=True, ignoretz=True
-        )
-    if match := _EITHER_WAY.search(text):
-        first, second, year = int(match[1]), int(match[3]), int(match[4])
-        if year < 100:
-            year += 2000 if year < 70 else 1900
-        return datetime(year, second, first) if day_first else datetime(year, first, second)
-    if match := _YEAR_FIRST.search(text):
-        return datetime(int(match[1]), int(match[2]), int(match[3] or 1))
-    if match := _MONTH_AND_YEAR.fullmatch(text):
-        return datetime(int(match[2]), int(match[1]), 1)
-    return None
-
-
 def _from_number(number: float) -> datetime | None:
-    """Over the years that reviews come from, the four ways to write a date do not overlap."""
+    """Excel's days, digits, Unix seconds and milliseconds do not overlap in the reviews' years."""
     if 30_000 < number < 70_000:
-        return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+        return datetime(1899, 12, 30) + timedelta(seconds=round(number * 86_400))
     if 19_000_000 < number < 21_000_000:
         return datetime.strptime(str(int(number)), "%Y%m%d")
     if number > 5e8:
-        return _UNIX_EPOCH + timedelta(seconds=number / 1000 if number > 1e11 else number)
+        return datetime(1970, 1, 1) + timedelta(seconds=number / 1000 if number > 1e11 else number)
     return None

@@ -59,20 +59,12 @@ class LabelColumns:
 def labels_by_name(columns: Iterable[str]) -> LabelColumns:
     """The columns that are named like labels, whatever they hold."""
     squeezed = {name: "".join(words_of(name)) for name in columns}
-    return LabelColumns(
-        **{
-            part: next(
-                (
-                    name
-                    for spelling in spellings
-                    for name, letters in squeezed.items()
-                    if re.fullmatch(spelling, letters)
-                ),
-                None,
-            )
-            for part, spellings in _SPELLINGS.items()
-        }
-    )
+
+    def named(spellings: list[str]) -> str | None:
+        fits = (name for one in spellings for name in squeezed if re.fullmatch(one, squeezed[name]))
+        return next(fits, None)
+
+    return LabelColumns(**{part: named(spellings) for part, spellings in _SPELLINGS.items()})
 
 
 def describes_an_opinion(keys: Sequence[str]) -> bool:

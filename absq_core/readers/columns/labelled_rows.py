@@ -1,7 +1,6 @@
 """Gathers a table with a row per opinion into reviews."""
 
 import re
-from dataclasses import dataclass, field
 
 from absq_core.corpus import Opinion, Passage, Review
 from absq_core.errors import InputError
@@ -21,24 +20,11 @@ from absq_core.readers.wording import quoted
 _SIGNED_SENTIMENTS = {"-1": "negative", "0": "neutral", "1": "positive"}
 
 
-@dataclass
-class _Gathered:
-    id: str
-    first_row: int
-    opinions: dict[str, list[Opinion]] = field(default_factory=dict)  # by text
-
-
-@dataclass(frozen=True)
-class LabelledReviews:
-    reviews: list[Review]
-    first_rows: list[int]
-    without_text: int
-    warnings: list[str]
-
-
 def gather_reviews(
     table: Table, text_column: str, id_column: str | None, labels: LabelColumns
-) -> LabelledReviews:
+) -> tuple[dict[int, Review], int, list[str]]:
+    """The reviews by their first rows, how many rows had no text, and any warnings."""
+
     def cells(name: str | None) -> list[str]:
         values = table.cells[name].tolist() if name else [""] * len(table.cells)
         return list(map(unguarded, values))
@@ -54,22 +40,23 @@ def gather_reviews(
         cells(labels.phrase), offsets(labels.phrase_start), offsets(labels.phrase_end), strict=True
     )
 
-    gathered: dict[str | int, _Gathered] = {}
-    review, previous, without_text = None, "", 0
+    first_rows: dict[str | int, int] = {}
+    gathered: dict[int, dict[str, list[Opinion]]] = {}  # by first row, then by text
+    ids, first, previous, without_text = cells(id_column), 0, "", 0
     for row, (given_id, text, target, phrase) in enumerate(
-        zip(cells(id_column), cells(text_column), targets, phrases, strict=True)
+        zip(ids, cells(text_column), targets, phrases, strict=True)
     ):
         # People leave the text out, or merge its cells, on a sentence's further rows.
-        continues = review is not None and given_id in ("", review.id)
+        continues = given_id in ("", ids[first])
         if not text and continues and target[0] and occurrences(previous, target[0]):
             text = previous
         if not text:
             without_text += 1
             continue
-        if given_id or review is None or text != previous:
-            review = gathered.setdefault(given_id or row, _Gathered(given_id or str(row + 1), row))
+        if given_id or text != previous:
+            first = first_rows.setdefault(given_id or row, row)
         previous = text
-        opinions = review.opinions.setdefault(text, [])
+        opinions = gathered.setdefault(first, {}).setdefault(text, [])
         opinion = Opinion(
             category=category_code(categories[row]),
             aspect=labeller.span(text, *target, taken=[o.aspect for o in opinions if o.aspect]),
@@ -80,18 +67,11 @@ def gather_reviews(
             opinions.append(opinion)
 
     is_sentence = words_of(text_column) == ("sentence",)
-    reviews = [
-        Review(
-            each.id,
-            tuple(
-                Passage(text, tuple(opinions), text_column, is_sentence)
-                for text, opinions in each.opinions.items()
-            ),
-        )
-        for each in gathered.values()
-    ]
-    first_rows = [each.first_row for each in gathered.values()]
-    return LabelledReviews(reviews, first_rows, without_text, warnings + labeller.warnings())
+    reviews = {}
+    for row, texts in gathered.items():
+        passages = (Passage(text, tuple(texts[text]), text_column, is_sentence) for text in texts)
+        reviews[row] = Review(ids[row] or str(row + 1), tuple(passages))
+    return reviews, without_text, [*warnings, *labeller.warnings()]
 
 
 def _sentiment_labels(table: Table, name: str | None) -> tuple[list[str], list[str]]:

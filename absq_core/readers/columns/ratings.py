@@ -20,6 +20,7 @@ _STARS = re.compile(r"[★⭐*]+☆*")
 _BUBBLES = re.compile(r"\bbubble_([1-5][05])$")  # TripAdvisor's style class, as scrapers save it
 _HIGHEST = 100
 _SCALES = (5, 10, 100)
+NPS_GROUP = "NPS group"
 
 
 def parse_ratings(cells: Iterable[str]) -> pd.Series:
@@ -33,6 +34,11 @@ def parse_ratings(cells: Iterable[str]) -> pd.Series:
         for cell, (rating, scale) in parsed.items()
     }
     return pd.Series([ratings[cell] for cell in cells], dtype="float64")
+
+
+def nps_groups(ratings: pd.Series) -> pd.Series:
+    groups = pd.cut(ratings, [-1, 6, 8, 10], labels=["Detractors", "Passives", "Promoters"])
+    return groups.astype("str").fillna("")
 
 
 def _parse(cell: str) -> tuple[float, float]:

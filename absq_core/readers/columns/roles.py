@@ -23,9 +23,13 @@ _OTHER_DATES = re.compile(
 _SECOND_DATES = vocabulary("updated update modified edited stay check checkin start relative")
 _NOT_A_RATING = vocabulary(
     "count total average avg mean helpful helpfulness vote confidence sentiment polarity "
-    "distribution per thumb price room max best worst"
+    "distribution per thumb price room max best worst group"
 )
 _ASKS_FOR_A_RATING = vocabulary("evaluation satisfied satisfaction recommend likely scale")
+_RECOMMEND = re.compile(
+    r"(?i)(?<![a-z])(nps|ltr)(?![a-z])|net.?promoter|r[ae]c+om+[ae]nd|empfehl|aanbevel|rekommend"
+    r"|anbefal|poleci|tavsiye|рекоменд|推荐|勧め|薦め|すすめ|추천"
+)
 _PLAIN_RATING = (
     names.RATING
     | _REVIEW
@@ -36,6 +40,22 @@ _SAYS_RATING = re.compile(r"\d\s*(stars?\b|/\s*(5|10)$|out of \d)|^[★⭐]", re
 # Booking.com's "Location" is a score; a branch's number is never a decimal.
 _DECIMAL = re.compile(r"\d\d?[.,]\d")
 _MOST_GROUPS = 2000
+
+
+def without_replies(table: Table, others: Sequence[str], prose: Sequence[str]) -> list[str]:
+    """Where a "response" is text beside the review, it is the owner's, with its date and author."""
+    doubtful = [name for name in others if mentions(name, names.MAY_BE_A_REPLY)]
+    are_replies = any(
+        head_of(name) in names.TEXT | names.MAY_BE_A_REPLY | {"message"}
+        and (name in prose or names.is_text_name(name) or not table.samples[name])
+        for name in doubtful
+    )
+    return [
+        name
+        for name in others
+        if not names.is_reply(name)
+        and not (name in doubtful and (are_replies or re.match(r"\w+[./]", name)))
+    ]
 
 
 def find_id(table: Table, free: Sequence[str], *, repeats: bool) -> str | None:
@@ -52,7 +72,7 @@ def find_id(table: Table, free: Sequence[str], *, repeats: bool) -> str | None:
         if head in names.ID - {"asin"} or (head in _NUMBER and qualifiers):
             if (_REVIEW | _ROW).issuperset(qualifiers) and (repeats or distinct >= 0.5):
                 return 4 if _REVIEW.intersection(qualifiers) else 2 if qualifiers else 3
-            others = names.PERSON | names.SUBJECT | names.REPLY | names.LABEL | names.LINK
+            others = names.PERSON | names.SUBJECT | names.LABEL | names.LINK
             if head == "id" and distinct == 1 and not repeats and not mentions(name, others):
                 return 1
         return 0
@@ -95,13 +115,17 @@ def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str |
     def merit(name: str) -> float:
         values, meaning = table.samples[name], table.meaning(name)
         asked = names.is_prompt(meaning)
-        if not values or name.startswith("parent."):
-            return 0
-        if not asked and (mentions(meaning, _NOT_A_RATING) or names.is_reply(meaning)):
+        if (
+            not values
+            or name.startswith("parent.")
+            or (mentions(meaning, _NOT_A_RATING) and not asked)
+        ):
             return 0
         ratings = parse_ratings(values)
         if ratings.notna().mean() < 0.5:
             return 0
+        if _RECOMMEND.search(meaning) and is_nps(table, name):
+            return 7.5
         if mentions(meaning, names.RATING | _ASKS_FOR_A_RATING) or "rating" in meaning.lower():
             plain = _PLAIN_RATING.issuperset(words_of(meaning))
             of_review = mentions(meaning, _REVIEW | {"overall"})
@@ -112,6 +136,20 @@ def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str |
         return (not table.has_header or asked) and ratings.between(1, 5).all() and not counts_rows
 
     return _best(free, merit)
+
+
+def is_nps(table: Table, rating: str) -> bool:
+    """Whether a rating is from 0 to 10, and of how likely the customer is to recommend."""
+    meaning, scores = table.meaning(rating), parse_ratings(table.samples[rating]).dropna()
+    # Low scores alone may be of 1 to 5.
+    of_ten = scores.max() > 5 or re.search(r"(?i)nps|\b10\b", meaning)
+    asks = _RECOMMEND.search(meaning) or any(names_nps_groups(table, one) for one in table.names)
+    return bool(of_ten and asks and len(scores) and scores.isin(range(11)).all())
+
+
+def names_nps_groups(table: Table, name: str) -> bool:
+    kinds = {value.lower().removesuffix("s") for value in table.samples[name]}
+    return len(kinds & {"promoter", "passive", "detractor"}) > len(kinds) / 2
 
 
 def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
@@ -160,9 +198,7 @@ def _best(candidates: Sequence[str], merit: Callable[[str], float]) -> str | Non
 
 
 def _may_date_the_review(name: str) -> bool:
-    return not (
-        _OTHER_DATES.search(name.lower()) or names.is_reply(name) or name.startswith("parent.")
-    )
+    return not _OTHER_DATES.search(name.lower()) and not name.startswith("parent.")
 
 
 def _signs_of_an_average(table: Table, name: str, subject: str | None) -> int:
@@ -189,7 +225,7 @@ def _never_groups(name: str, values: list[str]) -> bool:
         (mentions(name, names.PERSON) and not kind)
         or head in names.ID | names.LINK | names.TEXT | {"description", "answer"}
         or name.endswith(("ID", "userid"))
-        or mentions(name, names.DATE | names.RATING | names.REPLY | {"count"})
+        or mentions(name, names.DATE | names.RATING | {"count"})
         or values[0].startswith(("http://", "https://"))
         # A bare "name" beside each review is its writer's, unless a few names fill the column.
         or (words_of(name) == ("name",) and len(set(values)) > len(values) / 4)

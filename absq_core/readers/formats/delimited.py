@@ -5,13 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
-from absq_core.readers.header import ROWS_SEARCHED, find_header, is_figures, usual_names
+from absq_core.readers.header import (
+    ROWS_SEARCHED,
+    find_header,
+    is_figures,
+    table_from_rows,
+    usual_names,
+)
 from absq_core.readers.input_file import InputFile
-from absq_core.readers.table import Table, has_content, table_from_rows
+from absq_core.readers.table import Row, Table, has_content
 from absq_core.readers.wording import counted
 
 # On a tie the earlier wins: reviews are full of commas, and seldom hold the others.
@@ -24,40 +31,49 @@ NumberedRow = tuple[int, list[str]]
 
 
 def read_delimited(source: InputFile) -> Table:
-    hinted, lines = _lines(source)
-    separator = hinted or _find_separator(lines[:_LINES_TRIED])
-    if separator == _ONE_COLUMN:
-        separator = _separator_in_wrapped_header(lines[:ROWS_SEARCHED])
+    separator, lines = _separator_and_lines(
+        source, lambda row: bool(usual_names(row)) and any(map(names.is_text_name, row))
+    )
     if separator == _ONE_COLUMN and source.suffix not in (".csv", ".tsv"):
-        named = usual_names([next(filter(str.strip, lines), "")])
-        if not named:
-            return table_from_rows(source.name, "text", [[line] for line in lines if line.strip()])
-
+        written = [[line] for line in lines if line.strip()]
+        if not written or not usual_names(written[0]):
+            return table_from_rows(source.name, "text", written)
     numbered = [each for each in _records(source.name, lines, separator) if has_content(each[1])]
-    numbered = _with_rows_unwrapped(numbered, separator)
-    rows = [row for _, row in numbered]
-    warnings = _fit_to_header(source, numbered, separator) if rows else []
-    one_a_line = separator == _ONE_COLUMN and source.suffix == ".txt"
-    return table_from_rows(source.name, "text" if one_a_line else "csv", rows, warnings)
+    warnings = _fit_to_header(source, numbered, separator) if numbered else ()
+    format_name = "text" if separator == _ONE_COLUMN and source.suffix == ".txt" else "csv"
+    table = table_from_rows(source.name, format_name, [row for _, row in numbered])
+    return replace(table, warnings=warnings)
 
 
-def delimited_rows(source: InputFile, merit: Callable[[list[list[str]]], int]) -> list[list[str]]:
-    """Every row, empty or not, split by the separator whose first rows have the most merit."""
-    hinted, lines = _lines(source)
-    tried = lines[:_LINES_TRIED]
-    likeliest_first = _find_separator(tried) + _ONE_COLUMN + _SEPARATORS
-    separator = hinted or max(likeliest_first, key=lambda each: merit(_trial(tried, each)))
+def delimited_rows(source: InputFile, is_header: Callable[[Row], bool]) -> list[list[str]]:
+    """Every row that a spreadsheet shows, empty or not."""
+    separator, lines = _separator_and_lines(source, is_header)
     rows = [row for _, row in _records(source.name, lines, separator)]
-    return rows[1:] if hinted else rows  # a spreadsheet does not show the hint's line
+    return rows[1:] if _EXCEL_HINT.match(source.text) else rows
 
 
-def _lines(source: InputFile) -> tuple[str | None, list[str]]:
-    """The separator, if a first line for Excel names it, and the lines with that one blanked."""
-    hint = _EXCEL_HINT.match(source.text)
+def _separator_and_lines(
+    source: InputFile, is_header: Callable[[Row], bool]
+) -> tuple[str, list[str]]:
+    """The separator that gives a header, or else the most even rows, if any gives a table.
+
+    CleverCSV's sniffer would split a one-column list of reviews at its commas.
+    """
     lines = source.text.split("\n")
-    if hint:
+    if hint := _EXCEL_HINT.match(source.text):
         lines[hint[0].count("\n") - 1] = ""
-    return hint[1] if hint else None, lines
+        return hint[1], lines
+    tried, evidence = lines[:_LINES_TRIED], {}
+    for separator in _SEPARATORS:
+        rows = _trial(tried, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        even = [row for row in rows if widths and len(row) == widths.most_common(1)[0][0]]
+        top = [_unwrapped(row, separator) for row in rows[:ROWS_SEARCHED]]
+        has_header = any(len(row) > 1 and is_header(row) for row in top)
+        is_even = even and len(even) >= len(rows) / 2 and _is_table(separator, tried, even)
+        if has_header or is_even:
+            evidence[separator] = (has_header, len(even) / len(rows))
+    return max(evidence, key=evidence.__getitem__, default=_ONE_COLUMN), lines
 
 
 def _trial(lines: list[str], separator: str) -> list[list[str]]:
@@ -68,55 +84,15 @@ def _trial(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _find_separator(lines: list[str]) -> str:
-    """The separator that gives the most table-like rows, if any gives a table at all."""
-    best, best_evidence = _ONE_COLUMN, (False, 0.0)
-    for separator in _SEPARATORS:
-        rows = _trial(lines, separator)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if not widths:
-            continue
-        width, agreeing = widths.most_common(1)[0]
-        even = [row for row in rows if len(row) == width]
-        share = agreeing / len(rows)
-        top = [row for row in rows[:ROWS_SEARCHED] if len(row) > 1]
-        if any(usual_names(row) and any(map(names.is_text_name, row)) for row in top):
-            evidence = (True, share)
-        elif _ends_every_row(rows) or (
-            share >= 0.5 and not _is_punctuation(separator, lines, even)
-        ):
-            evidence = (False, share)
-        else:
-            continue
-        if evidence > best_evidence:
-            best, best_evidence = separator, evidence
-    return best
-
-
-def _separator_in_wrapped_header(lines: list[str]) -> str:
-    first = [cell for [cell] in _trial(lines, _ONE_COLUMN)[:1]]
-    named = (each for each in _SEPARATORS for row in _trial(first, each) if usual_names(row) > 1)
-    return next(named, _ONE_COLUMN)
-
-
-def _with_rows_unwrapped(numbered: list[NumberedRow], separator: str) -> list[NumberedRow]:
-    """Excel, where it expects another separator, takes a line for one cell and saves it quoted."""
-
-    def unwrapped(row: list[str]) -> list[str]:
-        inner = (
-            _trial(row, separator)
-            if len(row) == 1 and has_bare_separator(row[0], separator)
-            else []
-        )
-        return inner[0] if inner else row
-
-    rows = [unwrapped(row) for _, row in numbered]
-    widths = Counter(map(len, rows))
-    width = max(widths, key=widths.__getitem__, default=0)
-    return [
-        (line, inner if len(inner) == width else row)
-        for (line, row), inner in zip(numbered, rows, strict=True)
-    ]
+def _is_table(separator: str, lines: list[str], rows: list[list[str]]) -> bool:
+    """Whether a separator is more than the commas or semicolons of sentences."""
+    # Below one header, or a survey's two.
+    columns = [column[1 + (len(rows) > 3) :] for column in zip(*rows, strict=True)]
+    return (
+        any(column and all(map(is_figures, column)) for column in columns)
+        or not any(has_content(row[1:]) for row in rows)  # an empty column beside a list
+        or sum(has_bare_separator(line, separator) for line in lines) >= 0.8 * len(rows)
+    )
 
 
 def has_bare_separator(cell: str, separators: str = _SEPARATORS) -> bool:
@@ -124,18 +100,10 @@ def has_bare_separator(cell: str, separators: str = _SEPARATORS) -> bool:
     return re.search(rf"[{separators}](?! |\d{{3}}\b|$)", cell) is not None
 
 
-def _ends_every_row(rows: list[list[str]]) -> bool:
-    """As a spreadsheet leaves it where an empty column stands beside a list."""
-    return all(len(row) > 1 and not has_content(row[1:]) for row in rows)
-
-
-def _is_punctuation(separator: str, lines: list[str], rows: list[list[str]]) -> bool:
-    """Whether a separator is only the commas or semicolons of sentences."""
-    # Below one header, or a survey's two.
-    columns = (column[1 + (len(rows) > 3) :] for column in zip(*rows, strict=True))
-    if any(column and all(map(is_figures, column)) for column in columns):
-        return False
-    return sum(has_bare_separator(line, separator) for line in lines) < 0.8 * len(rows)
+def _unwrapped(row: list[str], separator: str) -> list[str]:
+    """Excel, where it expects another separator, takes a line for one cell and saves it quoted."""
+    is_wrapped = len(row) == 1 and has_bare_separator(row[0], separator)
+    return next(iter(_trial(row, separator)), row) if is_wrapped else row
 
 
 def _records(file_name: str, lines: list[str], separator: str) -> Iterator[NumberedRow]:
@@ -143,16 +111,15 @@ def _records(file_name: str, lines: list[str], separator: str) -> Iterator[Numbe
     position = width = 0
     while position < len(lines):
         offset = position
+        rest = (lines[index] + "\n" for index in range(offset, len(lines)))
         # Strict, because otherwise one stray quotation mark swallows the rows below it.
-        reader = csv.reader(
-            (lines[index] + "\n" for index in range(offset, len(lines))),
-            delimiter=separator,
-            skipinitialspace=True,
-            strict=True,
-        )
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for row in reader:
-                width = len(row) if has_content(row) else width
+                if len(row) == 1:
+                    inner = _unwrapped(row, separator)
+                    row = inner if width < 2 or len(inner) == width else row
+                width = len(row) if len(row) > 1 and has_content(row) else width
                 yield position + 1, row
                 position = offset + reader.line_num
         except csv.Error as error:
@@ -182,46 +149,37 @@ def _stray_quotes(line: str, separator: str, width: int, error: csv.Error, place
     )
 
 
-def _fit_to_header(source: InputFile, numbered: list[NumberedRow], separator: str) -> list[str]:
+def _fit_to_header(
+    source: InputFile, numbered: list[NumberedRow], separator: str
+) -> tuple[str, ...]:
     """Mend, in place, rows with more cells than the header; refuse a last row that is cut off."""
-    start, has_header = find_header([row for _, row in numbered[:ROWS_SEARCHED]])
-    header = numbered[start][1]
-    width = len(header)
-    last_line, last = numbered[-1]
-    if (
-        len(last) < width
-        and not source.text.endswith("\n")
-        and all(len(row) >= width for _, row in numbered[start:-1])
-    ):
+    start, end = find_header([row for _, row in numbered[:ROWS_SEARCHED]])
+    (_, header), *body = numbered[start:]
+    width, (last_line, last) = len(header), numbered[-1]
+    is_cut = len(last) < width and not source.text.endswith("\n")
+    if is_cut and all(len(row) >= width for _, row in body[:-1]):
         raise InputError(
             f"{source.name}, line {last_line}: the file ends after {len(last)} of the row's "
             f"{width} cells, so it seems to be cut off. Export it again, or delete that line."
         )
-    if not has_header:
-        return []
-
-    body = [row for _, row in numbered[start + 1 :]]
-    numbered_rows = all(len(row) == width + 1 and row[0].isdigit() for row in body)
-    if body and numbered_rows and names.is_text_name(header[0]):
-        header.insert(0, "")  # R numbers the rows in a column that it leaves out of the header
-        return []
-
+    overlong = [(line, row) for line, row in body if has_content(row[width:])]
     texts = [position for position, name in enumerate(header) if names.is_text_name(name)]
-    overlong = [(line, row) for line, row in numbered[start:] if has_content(row[width:])]
+    if not end or not overlong:
+        return ()
+    if texts == [0] and all(len(row) == width + 1 and row[0].isdigit() for _, row in body):
+        header.insert(0, "")  # R numbers the rows in a column that it leaves out of the header
+        return ()
     joint = separator if separator in "\t|" else f"{separator} "
     for line, row in overlong:
-        extra = len(row) - width
+        pieces = slice(texts[0], texts[0] + len(row) - width + 1) if len(texts) == 1 else None
         # Figures where the review would go on are a decimal comma or a column with no name.
-        if len(texts) != 1 or any(map(is_figures, row[texts[0] + 1 : texts[0] + extra + 1])):
+        if pieces is None or any(map(is_figures, row[pieces][1:])):
             raise InputError(
                 f"{source.name}, line {line} has {len(row)} cells, but the header has {width}. "
                 f"Name every column, and put quotation marks around cells that hold {separator!r}."
             )
-        pieces = slice(texts[0], texts[0] + extra + 1)
         row[pieces] = [joint.join(row[pieces])]
-    if not overlong:
-        return []
-    return [
+    return (
         f"{counted(len(overlong), 'row')} had more cells than the header (the first: line "
-        f"{overlong[0][0]}). The extra cells were taken as part of the review."
-    ]
+        f"{overlong[0][0]}). The extra cells were taken as part of the review.",
+    )

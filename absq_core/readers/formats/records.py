@@ -1,23 +1,33 @@
-"""JSON and JSON Lines: finds the reviews wherever they are nested, and flattens them."""
+"""JSON, JSON Lines and Parquet: finds the reviews wherever they are nested, and flattens them."""
 
+import ast
+import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
 from absq_core.readers.columns.label_columns import describes_an_opinion
+from absq_core.readers.header import table_from_rows
 from absq_core.readers.input_file import InputFile
-from absq_core.readers.table import Table, has_content, table_from_rows, text_frame
+from absq_core.readers.labels import is_absent
+from absq_core.readers.table import Table, cell_text, has_content, text_frame
+from absq_core.readers.wording import quoted
 
 Record = dict[str, Any]
 
 # Numbers stay as written, so that a long id loses no digits.
-DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
-# A review can start with "[Update]", so one character is not enough to go by.
-_OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"]|\]\s*$))')
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+# A review can start with "[Update]" or '["Best"]', so a bracket is not enough to go by.
+_OPENING = re.compile(
+    r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("(\\.|[^"\\])*"\s*)?(,|\]\s*[,\]]|\]\s*$))'
+)
+_PACKED_LIST = re.compile(r"""\[\s*([{(]\s*)?["']""")
 _BETWEEN_VALUES = re.compile(r"[\s,\x1e]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -29,16 +39,33 @@ def is_json(source: InputFile) -> bool:
     return bool(_OPENING.match(source.text)) or source.suffix in (".json", ".jsonl", ".ndjson")
 
 
+def is_parquet(source: InputFile) -> bool:
+    return source.data.startswith(b"PAR1\x15")
+
+
+def read_parquet(source: InputFile) -> Table:
+    from pyarrow import ArrowException, parquet
+
+    items, size = [], 0
+    try:
+        file = parquet.ParquetFile(io.BytesIO(source.data))
+        limits.check_cells(source.name, file.metadata.num_rows, file.metadata.num_columns)
+        for batch in file.iter_batches(1000):
+            size += batch.nbytes
+            limits.check_unpacked(source.name, size)
+            items += batch.to_pylist()
+    except (ArrowException, OSError, ValueError, OverflowError):
+        raise InputError(f"{source.name} is damaged or cut-off Parquet. Export it again.") from None
+    return table_from_json(source.name, "parquet", items)
+
+
 def parse_json(source: InputFile) -> tuple[str, list[Any]]:
     """The format's name and the top-level items: those of an array, or one for each line."""
-    text = source.text
-    values = []
-    position = _skip(text, 0)
+    text, values, position = source.text, [], 0
     try:
-        while position < len(text):
-            value, position = DECODER.raw_decode(text, position)
+        while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
+            value, position = _DECODER.raw_decode(text, gap.end())
             values.append(value)
-            position = _skip(text, position)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{source.name}, line {error.lineno}, column {error.colno} is not valid JSON "
@@ -61,12 +88,12 @@ def table_from_json(file_name: str, format_name: str, items: list[Any]) -> Table
         items = _unwrap(items[0])
     if items and all(isinstance(item, list) for item in items):
         if not any(isinstance(cell, dict) for cell in items[0]):
-            rows = [[_cell_text(cell) for cell in item] for item in items]
+            rows = [[cell_text(cell) for cell in item] for item in items]
             return table_from_rows(file_name, format_name, list(filter(has_content, rows)))
         items = [record for page in items for record in page]
 
     records = list(map(_as_record, items))
-    while key := nested_reviews(records):
+    while key := _nested_reviews(records):
         records = list(_descend(records, key))
     if key := _nested_opinions(records):
         records = [
@@ -78,13 +105,44 @@ def table_from_json(file_name: str, format_name: str, items: list[Any]) -> Table
     if not keys:
         raise InputError(f"{file_name} has no records. Export it again, with the reviews in it.")
     limits.check_cells(file_name, len(records), len(keys))
-    columns = {name: [_cell_text(record.get(name)) for record in records] for name in keys}
+    columns = {name: [cell_text(record.get(name)) for record in records] for name in keys}
     return Table(file_name, format_name, text_frame(columns), one_row_per_opinion=bool(key))
 
 
-def _skip(text: str, position: int) -> int:
-    gap = _BETWEEN_VALUES.match(text, position)
-    return gap.end() if gap else position
+def with_cells_unpacked(table: Table, text_columns: Sequence[str]) -> Table:
+    """A row for each review of a list in a cell, unless the user chose another column as text."""
+    packed = [
+        name
+        for name, values in table.samples.items()
+        if names.mentions(name, names.TEXT)
+        and any(map(_PACKED_LIST.match, values))
+        and all(value.startswith("[") or is_absent(value) for value in values)
+    ]
+    plain = {names.name_key(name) for name in table.names if name not in packed}
+    if not packed or not plain.isdisjoint(map(names.name_key, text_columns)):
+        return table
+    records = table.cells.to_dict("records")
+    for number, row in enumerate(records, 2):
+        row |= {
+            name: _listed(row[name], f"{table.file_name}, row {number}", name) for name in packed
+        }
+    if not _nested_reviews(records):
+        return table
+    unpacked = table_from_json(table.file_name, table.format, records)
+    return replace(unpacked, skipped=table.skipped, warnings=table.warnings)
+
+
+def _listed(cell: str, place: str, column: str) -> Any:
+    # pandas writes a list as Python does.
+    for parse in (_DECODER.decode, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            items = [] if is_absent(cell) else parse(cell)
+            items = [dict(enumerate(each, 1)) if type(each) is tuple else each for each in items]
+            return _DECODER.decode(json.dumps(items))  # so that Python's numbers become text
+    raise InputError(
+        f"{place}: the list of reviews in {quoted(column)} is cut off or malformed. Export the "
+        "reviews as JSON, or with a row for each."
+    )
 
 
 def _check_depth(file_name: str, level: list[Any]) -> None:
@@ -156,10 +214,10 @@ def _lists(records: list[Record]) -> dict[str, Any]:
     return {key: firsts[key] for key, _ in sizes.most_common()}
 
 
-def nested_reviews(records: list[Record]) -> str | None:
+def _nested_reviews(records: list[Record]) -> str | None:
     """The key under which these records keep their reviews, unless they are reviews themselves."""
     lists = _lists(records)
-    with_text = {key for record in records[:1000] for key in record if _is_text(record, key)}
+    with_text = {key for record in records[:1000] for key in record if _is_text(key, record[key])}
     own_text = any(not names.mentions(key, names.SUBJECT | {"summary"}) for key in with_text)
     for key, first in lists.items():
         if names.is_reply(key) or not isinstance(first, dict | str):
@@ -185,13 +243,9 @@ def _names_reviews(key: str) -> bool:
     return is_named and not names.is_reply(key)
 
 
-def _is_text(record: Record, key: str) -> bool:
-    value = record[key]
-    return (
-        isinstance(value, str)
-        and not value.isdigit()
-        and (names.is_text_name(key) or names.head_of(key) in names.DISLIKED)
-    )
+def _is_text(key: str, value: Any) -> bool:
+    is_words = isinstance(value, str) and not value.isdigit()
+    return is_words and (names.is_text_name(key) or names.head_of(key) in names.DISLIKED)
 
 
 def _descend(records: list[Record], key: str) -> Iterator[Record]:
@@ -223,7 +277,7 @@ def _all_children(record: Record, key: str, shape: Set[str]) -> list[Record]:
 
 
 def _opening(review: Record) -> str:
-    return max(map(_cell_text, review.values()), key=names.length_in_words, default="")[:40]
+    return max(map(cell_text, review.values()), key=names.length_in_words, default="")[:40]
 
 
 def _nested_opinions(records: list[Record]) -> str | None:
@@ -242,12 +296,3 @@ def _merged(record: Record, opinion: Record, key: str) -> Record:
         clashes = name in record and names.head_of(name) not in names.LABEL
         row[f"{key}.{name}" if clashes or name == "id" else name] = value
     return row
-
-
-def _cell_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    if isinstance(value, list):
-        return ", ".join(_cell_text(item) for item in value if not isinstance(item, dict))
-    # The only floats are NaN and the infinities, which is how pandas writes an empty cell.
-    return str(value).lower() if isinstance(value, bool) else ""

@@ -3,21 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeAlias
 
 from lxml import etree
 
-from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
+from absq_core.corpus import Corpus, Opinion, Passage, Span
 from absq_core.errors import InputError
 from absq_core.readers import limits
-from absq_core.readers.input_file import InputFile, plain_text
+from absq_core.readers.input_file import InputFile
 from absq_core.readers.labels import Labeller, category_code, whole_number
+from absq_core.readers.table import plain_text
 from absq_core.readers.wording import counted
 
 Element: TypeAlias = etree._Element
 
 # The text is decoded already, and an editor that changes the encoding leaves this line as it was.
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
+# A review can start with "<3", so one character is not enough to go by.
+_OPENING = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(reviews?|sentences?)[\s>])", re.IGNORECASE)
+
+
+def is_xml(source: InputFile) -> bool:
+    is_named = source.suffix == ".xml" and source.text.lstrip().startswith("<")
+    return is_named or bool(_OPENING.match(source.text))
 
 
 def read_xml(source: InputFile) -> Corpus:
@@ -34,28 +43,23 @@ def read_xml(source: InputFile) -> Corpus:
     in_sentences = root.find(f".//sentence//{label}") is not None
     labeller = Labeller(source.name)
 
-    reviews = []
-    skipped: Counter[str] = Counter()
-    for number, node in enumerate(root.iter("review" if tags["review"] else "sentence"), 1):
+    def passages(node: Element) -> list[Passage]:
         if label and not in_sentences:
-            passages = [_whole_review(node, label, labeller)]
-        else:
-            # OATS leaves whole reviews unlabelled, which is not to say that they hold no opinion.
-            unlabelled = oats and node.find(".//opinion") is None
-            passages = [
-                _sentence(sentence, None if unlabelled else label, labeller)
-                for sentence in list(node.iter("sentence")) or [node]
-            ]
-        kept = tuple(passage for passage in passages if passage.text.strip())
-        if kept:
-            review_id = (node.get("rid") or node.get("id") or "").strip()
-            reviews.append(Review(review_id or str(number), kept))
-        else:
-            skipped["no text"] += 1
+            text = _text(node.iter("text"))
+            return [Passage(text, _opinions(node, label, text, labeller))]
+        # OATS leaves whole reviews unlabelled, which is not to say that they hold no opinion.
+        own = None if oats and node.find(".//opinion") is None else label
+        return [_sentence(one, own, labeller) for one in list(node.iter("sentence")) or [node]]
 
-    warnings = labeller.warnings()
+    records = [
+        ((node.get("rid") or node.get("id") or "").strip(), passages(node))
+        for node in root.iter("review" if tags["review"] else "sentence")
+    ]
+    format_name = "oats" if oats else "semeval-2016" if tags["review"] else "semeval-2014"
+    corpus = labeller.corpus(format_name, records)
+    warnings = list(corpus.warnings)
     given = sum(tags[tag] for tag in ("opinion", "aspectcategory", "aspectterm"))
-    unused = given - sum(len(p.opinions or ()) for review in reviews for p in review.passages)
+    unused = given - len(list(corpus.opinions()))
     if label == "aspectcategory" and tags["aspectterm"]:
         unused -= tags["aspectterm"]
         warnings.append(
@@ -66,10 +70,7 @@ def read_xml(source: InputFile) -> Corpus:
         warnings.append(
             f"{counted(unused, 'opinion')} belonged to no sentence with text and went unused."
         )
-    format_name = "oats" if oats else "semeval-2016" if tags["review"] else "semeval-2014"
-    return Corpus(
-        source.name, format_name, tuple(reviews), skipped=dict(skipped), warnings=tuple(warnings)
-    )
+    return replace(corpus, warnings=tuple(warnings))
 
 
 def _parse(source: InputFile) -> Element:
@@ -107,11 +108,6 @@ def _sentence(node: Element, label: str | None, labeller: Labeller) -> Passage:
     if not opinions and node.get("outofscope", "").strip().lower() == "true":
         opinions = None
     return Passage(text, opinions, is_sentence=node.tag == "sentence")
-
-
-def _whole_review(node: Element, label: str, labeller: Labeller) -> Passage:
-    text = _text(node.iter("text"))
-    return Passage(text, _opinions(node, label, text, labeller))
 
 
 def _text(nodes: Iterable[Element]) -> str:

@@ -1,105 +1,128 @@
-"""The cells of an Excel or OpenDocument workbook."""
+"""The cells of an Excel or OpenDocument workbook, and the sheets that hold its reviews."""
 
 import io
 import re
 import zipfile
-import zlib
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import pandas as pd
+import python_calamine as calamine
 
 from absq_core.errors import InputError
-from absq_core.readers import limits
-from absq_core.readers.input_file import InputFile
+from absq_core.readers import limits, names
+from absq_core.readers.columns.text_columns import AmbiguousTextColumn, choose_text_columns
+from absq_core.readers.header import table_from_rows
+from absq_core.readers.input_file import DAMAGE, ZIP, InputFile
+from absq_core.readers.table import Table, cell_text, has_content
+from absq_core.readers.wording import counted, listed, quoted
 
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ODS = b"application/vnd.oasis.opendocument.spreadsheet"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
-# What zipfile raises for a damaged archive depends on which byte is wrong.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
-
-@dataclass(frozen=True)
-class Workbook:
-    format: str
-    sheets: dict[str, list[list[str]]]  # the visible ones, from row 1, with their empty rows
+Sheets = dict[str, list[list[str]]]  # the visible ones, from row 1, with their empty rows
 
 
 def is_workbook(source: InputFile) -> bool:
-    return source.data.startswith((_ZIP, _OLD_OFFICE))
+    return source.data.startswith((ZIP, _OLD_OFFICE))
 
 
-def read_workbook(source: InputFile) -> Workbook:
+def read_workbook(source: InputFile) -> tuple[str, Sheets]:
+    """The format's name, and the sheets."""
     try:
-        format_name = _archive_format(source) if source.data.startswith(_ZIP) else "xls"
-        return Workbook(format_name, _sheets(source))
-    except PasswordError:
+        return _checked_format(source) if source.data.startswith(ZIP) else "xls", _sheets(source)
+    except calamine.PasswordError:
         problem = "is protected by a password. Save a copy without one."
     except OverflowError:
         problem = "has a number too large for its cell's date or time format. Save it as CSV."
     except BaseException as error:
         # The parser's panic is no Exception, and its class cannot be imported.
         panicked = type(error).__name__ == "PanicException"
-        if not (panicked or isinstance(error, (CalamineError, *_DAMAGE))):
+        if not (panicked or isinstance(error, (calamine.CalamineError, *DAMAGE))):
             raise
         problem = "is a damaged or cut-off workbook, or no workbook. Download or save it again."
     raise InputError(f"{source.name} {problem}")
 
 
-def _sheets(source: InputFile) -> dict[str, list[list[str]]]:
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+def _sheets(source: InputFile) -> Sheets:
+    workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    shown = (calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible)
     sheets = {}
     for about in workbook.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+        if (about.typ, about.visible) == shown:
             sheet = workbook.get_sheet_by_name(about.name)
             limits.check_cells(source.name, sheet.height, sheet.width)
             above: list[list[str]] = [[]] * (sheet.start[0] if sheet.start else 0)
-            sheets[about.name] = above + [list(map(_cell_text, row)) for row in sheet.to_python()]
+            sheets[about.name] = above + [list(map(cell_text, row)) for row in sheet.to_python()]
     return sheets
 
 
-def _archive_format(source: InputFile) -> str:
+def _checked_format(source: InputFile) -> str:
     """Which kind of workbook a ZIP archive is, once it is known to be safe to open."""
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-        members = archive.namelist()
-        unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > limits.MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"{source.name} unpacks to {unpacked / 1e6:,.0f} MB, and the limit is "
-                f"{limits.MAX_UNPACKED_BYTES / 1e6:,.0f} MB. Split it, or save it as CSV."
-            )
-        if "analysis.json" in members:
-            raise InputError(
-                f"{source.name} is a saved analysis, not a file of reviews. Open it with "
-                "absq analyze, in the dashboard or with absq.load."
-            )
+        limits.check_unpacked(source.name, sum(member.file_size for member in archive.infolist()))
         # The checksums catch damage that the parser would read past.
         if archive.testzip() is not None:
             raise zipfile.BadZipFile
-        if "mimetype" in members and archive.read("mimetype").startswith(_ODS):
-            return "ods"
-        if "xl/workbook.xml" not in members:
-            raise InputError(
-                f"{source.name} is a ZIP archive or a document, not an xlsx workbook. "
-                "Unpack it, or save the reviews as xlsx or CSV."
-            )
-        for name in members:
+        for name in archive.namelist():
             with archive.open(name) as member:
                 if extent := _DIMENSION.search(member.read(4096)):
-                    columns = sum(
-                        (letter - 64) * 26**place for place, letter in enumerate(extent[1][::-1])
-                    )
+                    places = enumerate(reversed(extent[1]))
+                    columns = sum((letter - 64) * 26**place for place, letter in places)
                     limits.check_cells(source.name, int(extent[2]), columns)
-    return "xlsx"
+        return "ods" if "mimetype" in archive.namelist() else "xlsx"
 
 
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.replace("\r\n", "\n").replace("\r", "\n")
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+def table_from_sheets(source: InputFile, wanted: Sequence[str] | None) -> Table:
+    """The sheet with the most reviews, together with any that continue it."""
+    format_name, sheets = read_workbook(source)
+    tables: dict[str, Table] = {}
+    texts: dict[str, Sequence[str]] = {}
+    refusals = []
+    for sheet, rows in sorted(sheets.items(), key=lambda item: -len(item[1])):
+        try:
+            table = table_from_rows(source.name, format_name, list(filter(has_content, rows)))
+            tables[sheet], texts[sheet] = table, choose_text_columns(table, wanted)
+        except AmbiguousTextColumn as error:
+            tables[sheet], texts[sheet] = table, error.candidates
+        except InputError as error:
+            refusals.append(error)
+    if not tables:
+        raise refusals[0] if refusals else InputError(f"{source.name} has no visible sheet.")
+
+    def merit(sheet: str) -> tuple[bool, int]:
+        """A column named for reviews counts for more than the length of a sheet of instructions."""
+        named = any(names.is_text_name(name) or names.is_prompt(name) for name in texts[sheet])
+        return named, int(tables[sheet].cells[list(texts[sheet])].ne("").any(axis="columns").sum())
+
+    best, *others = sorted(tables, key=merit, reverse=True)
+    table, parts, warnings = tables[best], {best: tables[best].cells}, []
+    spellings = {names.name_key(name): name for name in table.names}
+    for sheet in others:
+        own = {names.name_key(name): name for name in tables[sheet].names}
+        known = {name: spellings.setdefault(key, name) for key, name in own.items()}
+        cells = tables[sheet].cells.rename(columns=known)
+        if tables[sheet].has_header and _continues(pd.concat(parts), cells, texts[best]):
+            parts[sheet] = cells
+        elif tables[sheet].has_header or texts[sheet] == texts[best]:
+            warnings.append(
+                f"The reviews were taken from the sheet {quoted(best)}, and {quoted(sheet)} left "
+                f"out ({counted(len(cells), 'row')}). To analyse it, save it as a file of its own."
+            )
+    if len(parts) > 1:
+        used = [sheet for sheet in sheets if sheet in parts]
+        cells = pd.concat(pd.DataFrame({"Sheet": sheet, **parts[sheet]}) for sheet in used)
+        skipped = sum((Counter(tables[sheet].skipped) for sheet in used), Counter[str]())
+        table = replace(table, cells=cells.fillna("").reset_index(drop=True), skipped=skipped)
+        warnings.insert(0, f"The sheets {listed(used)} are alike, and were read as one.")
+    return replace(table, warnings=tuple(warnings))
+
+
+def _continues(so_far: pd.DataFrame, cells: pd.DataFrame, texts: Sequence[str]) -> bool:
+    """Whether a sheet holds more of the same, and is not a sorted or filtered copy."""
+    shared = list(cells.columns.intersection(so_far.columns))
+    if set(texts).isdisjoint(shared) or len(shared) < min(cells.shape[1], so_far.shape[1]) / 2:
+        return False
+    copied = cells[shared].merge(so_far[shared].drop_duplicates())
+    return len(copied) < len(cells) / 2

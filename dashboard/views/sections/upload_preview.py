@@ -10,13 +10,31 @@ import streamlit as st
 from absq_core.analysis.adding.same_columns import read_like
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
-from absq_core.readers import TextColumnNeeded, read
+from absq_core.readers import EncodingNeeded, TextColumnNeeded, read, unread_note
+from absq_core.readers.columns.ratings import NPS_GROUP
 from page_text import counted, day, literal
 from state import workspace
 from state.pending_upload import Upload
 from widgets.upload_box import ADDED
 
 _FIRST_ROWS = 5
+_ENCODINGS = {
+    "UTF-8": "Any language",
+    "UTF-16": "Any language",
+    "Windows-1252": "Western European",
+    "Windows-1250": "Central European",
+    "Windows-1251": "Cyrillic",
+    "Windows-1253": "Greek",
+    "Windows-1254": "Turkish",
+    "Windows-1255": "Hebrew",
+    "Windows-1256": "Arabic",
+    "Windows-1257": "Baltic",
+    "CP874": "Thai",
+    "CP932": "Japanese",
+    "CP949": "Korean",
+    "GB18030": "Simplified Chinese",
+    "CP950": "Traditional Chinese",
+}
 _ORDERS = {True: "Day first (31/12)", False: "Month first (12/31)"}
 
 
@@ -32,6 +50,10 @@ def show(upload: Upload) -> Corpus | None:
             st.info(literal(f"Which column holds the review? {error}"), icon=":material/help:")
         elif error:
             st.error(literal(str(error)), icon=":material/error:")
+        found = corpus.encoding if corpus else None
+        is_utf_8 = found in (None, "UTF-8") and "encoding" not in upload.corrections
+        if isinstance(error, EncodingNeeded) or not is_utf_8:
+            _encoding(upload, found)
         if upload.columns:
             _corrections(upload)
         if error or corpus is None:
@@ -39,6 +61,8 @@ def show(upload: Upload) -> Corpus | None:
         if corpus.columns.day_first is not None:
             _date_order(upload, corpus.columns.day_first)
         _first_rows(corpus)
+        for note in unread_note(corpus):
+            st.caption(literal(f"{note} If customers wrote it, add it under Review text."))
         for warning in corpus.warnings:
             st.warning(literal(warning), icon=":material/warning:")
     return corpus
@@ -62,6 +86,7 @@ def _read(upload: Upload) -> None:
         upload.corpus, upload.error, upload.fit = corpus, None, None
         if (found := corpus.columns).text:
             names = (*found.text, found.id, found.date, found.rating, *corpus.fields.columns)
+            names = tuple(name for name in names if not (found.nps and name == NPS_GROUP))
             upload.columns = tuple(dict.fromkeys(filter(None, (*upload.columns, *names))))
     upload.attempted = corrections
 
@@ -97,6 +122,16 @@ def _corrections(upload: Upload) -> None:
         )
 
 
+def _encoding(upload: Upload, found: str | None) -> None:
+    st.selectbox(
+        "If letters look wrong, choose the file's encoding",
+        list(dict.fromkeys(filter(None, [*_ENCODINGS, found]))),
+        format_func=lambda name: f"{_ENCODINGS.get(name, 'Any language')} ({name})",
+        width=360,
+        **_correction(upload, "encoding", found),
+    )
+
+
 def _date_order(upload: Upload, day_first: bool) -> None:
     st.radio(
         "These dates could be read either way round",
@@ -114,6 +149,9 @@ def _correction(upload: Upload, argument: str, found: Any) -> dict[str, Any]:
 
 
 def _correct(upload: Upload, argument: str, key: str) -> None:
+    if argument == "encoding":  # the columns' names may be spelled anew
+        upload.corrections.clear()
+        upload.columns = ()
     upload.corrections[argument] = st.session_state[key]
 
 

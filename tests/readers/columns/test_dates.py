@@ -84,3 +84,20 @@ def test_the_column_settles_whose_month_a_name_is(neighbour, month):
 def test_a_date_out_of_range_is_told_the_range():
     (warning,) = read(b"date,review\n1900-01-01,Good tea.\n2026-01-01,Bad tea.\n").warnings
     assert "between 1950 and 2100" in warning
+
+
+@pytest.mark.parametrize(
+    "column", [["Mar 15", "Feb 28"], ["15 Mar", "28 Feb"], ["Mar-15", "Apr-2"], ["31/07/67"]]
+)
+def test_no_year_is_invented(column):
+    assert parse_dates(column).values.isna().all()
+
+
+def test_dates_without_a_year_are_explained(cases):
+    (warning,) = read(cases / "dates_without_a_year.csv").warnings
+    assert "have no year" in warning
+
+
+@pytest.mark.parametrize("written", ["31 ก.ค. 67", "31/07/2567"])
+def test_thai_years(written):
+    assert parse_dates([written]).values[0] == pd.Timestamp("2024-07-31")

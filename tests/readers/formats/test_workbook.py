@@ -1,5 +1,4 @@
 import io
-import zipfile
 from datetime import datetime
 
 import pytest
@@ -35,6 +34,13 @@ def test_a_sheet_per_branch_is_one_table_and_a_copy_is_left_out(workbook):
     assert '"Best" left out' in corpus.warnings[1]
 
 
+def test_sheets_that_differ_by_a_column_or_its_case_are_one_table(cases, workbook):
+    corpus = read(cases / "sheet_per_branch_extra_columns.xlsx")
+    assert corpus.fields["Sheet"].tolist() == ["North"] * 5 + ["South"] * 4 + ["Station"] * 3
+    capitals = [[name.upper() for name in HEADER], HARBOUR[1]]
+    assert read(workbook({"Nord": NORD, "Harbour": capitals})).ratings.tolist() == [4.5, 1]
+
+
 def test_refusals(workbook, monkeypatch):
     whole = workbook({"Data": NORD})
     with pytest.raises(InputError, match="damaged or cut-off"):
@@ -46,14 +52,6 @@ def test_refusals(workbook, monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to"):
         read(whole)
-
-
-def test_another_kind_of_archive():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("reviews.csv", "review\nGood.")
-    with pytest.raises(InputError, match="Unpack it"):
-        read(buffer.getvalue())
 
 
 @pytest.mark.parametrize("kind", ["xls", "ods"])
