@@ -5,6 +5,7 @@ from argparse import Namespace
 from absq_core.analysis import Analysis, saved
 from absq_core.analysis.adding.own_model import own_model
 from absq_core.analysis.adding.same_columns import read_like
+from absq_core.cli.inputs import reading_choices, tell_how_read
 from absq_core.cli.terminal import progress_bars, tell
 from absq_core.errors import InputError
 from absq_core.inference.model import load_model
@@ -16,21 +17,12 @@ def with_additions(analysis: Analysis, options: Namespace) -> Analysis:
     for path in options.add:
         if saved.is_saved(path):
             raise InputError(f"{path.name} is a saved analysis. --add takes a file of reviews.")
-    corpora = [
-        read_like(
-            analysis.review_rows,
-            path,
-            text_columns=options.text_column,
-            id_column=options.id_column,
-            date_column=options.date_column,
-            rating_column=options.rating_column,
-            day_first=options.date_order and options.date_order == "day-first",
-        )
-        for path in options.add
-    ]
+    choices = reading_choices(options)
+    corpora = [read_like(analysis.review_rows, path, **choices) for path in options.add]
     folder = own_model(analysis.profile, analysis.source.model_folder, options.model)
     model = load_model(folder, device=options.device, precision=options.precision)
     for corpus in corpora:
+        tell_how_read(corpus)
         with progress_bars() as progress:
             analysis = analysis.add(
                 corpus,

@@ -148,6 +148,7 @@ def _add_input(command: ArgumentParser) -> None:
     command.add_argument(
         "--date-order", choices=("day-first", "month-first"), help="for dates such as 01/02/2026"
     )
+    command.add_argument("--encoding", metavar="NAME", help="of a text file, such as Windows-1250")
 
 
 def _add_output(command: ArgumentParser, replaced: str = "files that hold your work") -> None:

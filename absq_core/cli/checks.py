@@ -11,7 +11,7 @@ from absq_core.corpus import Columns
 from absq_core.errors import InputError
 from absq_core.files import check_writable, real
 
-_READING_OPTIONS = ("text_column", "id_column", "rating_column", "date_order")
+_READING_OPTIONS = ("text_column", "id_column", "rating_column", "date_order", "encoding")
 
 
 def check_out(options: Namespace, names: Collection[str]) -> None:

@@ -1,7 +1,7 @@
 """The file and the model that a command's options name."""
 
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import absq_core as absq
 from absq_core.cli.terminal import tell
@@ -10,15 +10,28 @@ if TYPE_CHECKING:
     from absq_core.inference.model import Model
 
 
+def reading_choices(options: Namespace) -> dict[str, Any]:
+    return {
+        "text_columns": options.text_column,
+        "id_column": options.id_column,
+        "date_column": options.date_column,
+        "rating_column": options.rating_column,
+        "day_first": options.date_order and options.date_order == "day-first",
+        "encoding": options.encoding,
+    }
+
+
+def tell_how_read(corpus: "absq.Corpus") -> None:
+    from absq_core.readers import unread_note
+
+    if corpus.encoding not in (None, "UTF-8"):
+        tell([f"{corpus.name} was read as {corpus.encoding}. --encoding names another."])
+    tell([f"{note} --text-column names the columns to read." for note in unread_note(corpus)])
+
+
 def read_input(options: Namespace) -> "absq.Corpus":
-    corpus = absq.read(
-        options.file,
-        text_columns=options.text_column,
-        id_column=options.id_column,
-        date_column=options.date_column,
-        rating_column=options.rating_column,
-        day_first=options.date_order and options.date_order == "day-first",
-    )
+    corpus = absq.read(options.file, **reading_choices(options))
+    tell_how_read(corpus)
     if corpus.columns.day_first is not None and not options.date_order:
         other = "month" if corpus.columns.day_first else "day"
         tell([f"If the dates are written {other} first, add --date-order {other}-first."])

@@ -1,5 +1,7 @@
 """Exports in the layouts of the usual tools. The rows are invented."""
 
+import json
+
 import pandas as pd
 import pytest
 
@@ -121,6 +123,16 @@ def test_only_the_command_line_names_a_flag(content, flag, tmp_path, capsys):
     assert "--" not in message
     main(["inspect", str(path)])
     assert flag in capsys.readouterr().err
+
+
+def test_a_command_names_the_encoding_and_the_prose_that_it_leaves(tmp_path, capsys):
+    path = tmp_path / "a.csv"
+    path.write_bytes(f"review,extra\nObsługa była miła.,{BAD}\n".encode("cp1250"))
+    main(["inspect", str(path), "--encoding", "cp1250"])
+    printed, told = capsys.readouterr()
+    assert json.loads(printed)["first_text"] == "Obsługa była miła."
+    assert "was read as cp1250" in told
+    assert 'holds text: "extra"' in told
 
 
 def test_a_feedback_column_of_choices_is_not_the_review():
