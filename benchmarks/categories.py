@@ -17,6 +17,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from absq_core.categories.sorting import sort_opinions
+from absq_core.categories.space import unpack
+from absq_core.training.filing_space import given_opinions
 
 import absq_core as absq
 from absq_core.analysis.pipeline import random_part
@@ -24,12 +27,9 @@ from absq_core.categories.codes import entity, spelt_out
 from absq_core.categories.discovery import discover
 from absq_core.categories.lists import as_list
 from absq_core.categories.scheme import OTHER, Scheme
-from absq_core.categories.sorting import sort_opinions
-from absq_core.categories.space import unpack
 from absq_core.categories.themes import find_themes
 from absq_core.categories.wording import wording
 from absq_core.inference.meanings import Meanings
-from absq_core.training.filing_space import given_opinions
 from benchmarks.settings import DATA, ZOMATO
 
 # The space was fitted on no course or grocery reviews, but on hotel reviews from another set.
@@ -152,7 +152,7 @@ def complaints(analysis: absq.Analysis, split: str) -> None:
         estimates = absq.insights.complaints(part).set_index("category")["estimate"]
         rows = {}
         for label, (name, _) in COMPLAINTS.items():
-            true = part.field("policies_violated").str.contains(label)
+            true = part.fields["policies_violated"].str.contains(label)
             own = part.records["review"][negative & (part.opinions["category"] == name)]
             found = part.reviews.index.isin(own)
             rows[name] = {

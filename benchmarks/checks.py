@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from absq_core.analysis.check_draw import draw_order
 
 import absq_core as absq
-from absq_core.analysis.check_draw import draw_order
 from absq_core.analysis.checks import check_table
 from absq_core.evaluation.protocols import PROTOCOLS, shifted
 from absq_core.quantification.quantifiers import RECOMMENDED
@@ -25,7 +25,7 @@ FAR_OFF = 0.05
 def resampled(analysis: absq.Analysis, rng: np.random.Generator) -> absq.Analysis:
     """A file of the same size, in which each category has shares drawn from the whole simplex."""
     labels = labels_of(analysis.records["true_sentiment"])
-    own = map(analysis.rows, analysis.categories)
+    own = map(analysis.opinion_table.rows, analysis.categories)
     rows = np.concatenate([rows[shifted(labels[rows], len(rows), rng)] for rows in own])
     records = analysis.records.iloc[rows].reset_index(drop=True)
     records["opinion_id"] = "op-" + records.index.astype(str)
@@ -44,13 +44,17 @@ def checked(analysis: absq.Analysis, count: int, seed: int) -> absq.Analysis:
 
 def one_draw(analysis: absq.Analysis, count: int, seed: int) -> pd.DataFrame:
     """A row for each category that is large enough to report."""
-    names = [name for name in analysis.categories if len(analysis.rows(name)) >= FEW_OPINIONS]
+    names = [
+        name
+        for name in analysis.categories
+        if len(analysis.opinion_table.rows(name)) >= FEW_OPINIONS
+    ]
     before = analysis.estimate([RECOMMENDED], names)
     after = checked(analysis, count, seed).estimate([RECOMMENDED], names)
     labels = labels_of(analysis.records["true_sentiment"])
     counted = np.random.default_rng(seed).choice(len(labels), count, replace=False)
     # A category that none of the random labels is about takes the shares of them all.
-    own = [np.intersect1d(counted, analysis.rows(name)) for name in names]
+    own = [np.intersect1d(counted, analysis.opinion_table.rows(name)) for name in names]
     alone = np.concatenate([shares_of(labels[rows if len(rows) else counted]) for rows in own])
     true = before["true"]
     shares = pd.DataFrame(

@@ -55,13 +55,16 @@ def cross_fitted(profile: Profile, rng: np.random.Generator) -> Iterator[Case]:
         opinions = Sample(calibration(logits), logits)
         for category in pd.Series(categories[~fit]).value_counts().index[:CATEGORIES]:
             rows = np.flatnonzero(~fit & (categories == category))
-            size, reference = sample_size(category, len(rows)), half.reference(category, "given")
+            size, reference = (
+                sample_size(category, len(rows)),
+                half.opinion_table.reference(category, "given"),
+            )
             for protocol in list(PROTOCOLS) * (SAMPLES if size else 0):
                 drawn = rows[PROTOCOLS[protocol](labels[rows], size, rng)]
                 true = shares_of(labels[drawn])
                 yield Case(protocol, profile.name, opinions.take(drawn), reference, true)
         # The shifted protocol repeats opinions. Here each is there once, of any category.
-        rows, pooled = np.flatnonzero(~fit), half.reference("", "given")
+        rows, pooled = np.flatnonzero(~fit), half.opinion_table.reference("", "given")
         for size in (15, 30, 60) * SAMPLES:
             drawn = np.unique(rows[shifted(labels[rows], size, rng)])
             true = shares_of(labels[drawn])
@@ -75,14 +78,20 @@ def from_raw_text(model: str, file: str, rng: np.random.Generator) -> Iterator[C
     for _ in range(3 * SAMPLES):
         half = analysis.subset(rng.random(len(analysis.reviews)) < 0.5)
         if file in UNFAMILIAR.values():  # its categories are not the model's
-            everything = half.sample(np.arange(len(half.records)))
+            everything = half.opinion_table.sample(np.arange(len(half.records)))
             true = shares_of(labels_of(half.truth["sentiment"]))
-            yield Case("unfamiliar", model, everything, half.reference(""), true)
+            yield Case("unfamiliar", model, everything, half.opinion_table.reference(""), true)
             continue
         for category, sentiments in half.truth.groupby("category")["sentiment"]:
-            if min(len(rows := half.rows(category)), len(sentiments)) >= 10:
+            if min(len(rows := half.opinion_table.rows(category)), len(sentiments)) >= 10:
                 true = shares_of(labels_of(sentiments))
-                yield Case("raw text", model, half.sample(rows), half.reference(category), true)
+                yield Case(
+                    "raw text",
+                    model,
+                    half.opinion_table.sample(rows),
+                    half.opinion_table.reference(category),
+                    true,
+                )
 
 
 def score(cases: list[Case], constants: Constants) -> pd.Series:

@@ -29,13 +29,13 @@ REAL = ["better", "worse"]
 
 def stars_correlation(analysis: Analysis, by: str, category: str) -> float:
     """Over the file's first 20 groups."""
-    first = analysis.filter(groups={by: list(analysis.field(by).unique()[:20])})
+    first = analysis.filter(groups={by: list(analysis.fields[by].unique()[:20])})
     net = insights.compare(first, by, [category]).groupby("group")["net"].first()
-    return net.corr(first.reviews["rating"].groupby(first.field(by)).mean())
+    return net.corr(first.reviews["rating"].groupby(first.fields[by]).mean())
 
 
 def flags_groups(analysis: Analysis, by: str, rng: np.random.Generator) -> bool:
-    fields = analysis.fields.assign(**{by: rng.permutation(analysis.field(by).to_numpy())})
+    fields = analysis.fields.assign(**{by: rng.permutation(analysis.fields[by].to_numpy())})
     # The verdicts do not depend on the quantifier, so the quickest will do.
     table = insights.compare(replace(analysis, fields=fields), by, quantifiers=["PCC"])
     return table["verdict"].isin(REAL).any()
@@ -70,7 +70,7 @@ def finds_drop(
 ) -> bool:
     """Deal whole reviews at random into groups, with all their categories, and spoil group 0."""
     records = analysis.records
-    own = records.iloc[analysis.rows(category)]
+    own = records.iloc[analysis.opinion_table.rows(category)]
     sizes = own["review"].value_counts().reindex(analysis.reviews.index, fill_value=0)
     groups = sizes.sample(frac=1, random_state=rng).cumsum() // OPINIONS
     dealt = replace(analysis, fields=groups.sort_index().astype(str).to_frame("group"))
@@ -150,7 +150,7 @@ def main() -> None:
     }
     for what, work in pages.items():
         show(what, seconds(work, analysis), "under 1 s")
-    part = analysis.filter(groups={by: list(analysis.field(by).iloc[:3000].unique())})
+    part = analysis.filter(groups={by: list(analysis.fields[by].iloc[:3000].unique())})
     with TemporaryDirectory() as folder:
         taken = seconds(lambda one: export.write(one, folder), part)
     show(f"Writing the output of {len(part.reviews):,} reviews", taken, "about 3 s")

@@ -52,7 +52,7 @@ def whole_chain(corpus: absq.Corpus) -> None:
 def speed(analysis: absq.Analysis) -> None:
     rng = np.random.default_rng(0)
     samples = {
-        category: analysis.sample(rng.choice(len(analysis.records), 2500))
+        category: analysis.opinion_table.sample(rng.choice(len(analysis.records), 2500))
         for category in analysis.categories
     }
     # Jitter, or the resampled opinions would fall into fewer bins than 30,000 real ones.
@@ -61,7 +61,7 @@ def speed(analysis: absq.Analysis) -> None:
         sample.posteriors[:] /= sample.posteriors.sum(axis=1, keepdims=True)
     start = time.perf_counter()
     for category, sample in samples.items():
-        quantify(RECOMMENDED, [sample], analysis.reference(category))
+        quantify(RECOMMENDED, [sample], analysis.opinion_table.reference(category))
     print(f"Recommended, {len(samples)} categories of 2,500: {time.perf_counter() - start:.2f} s")
 
 

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from absq_core.analysis.adding.identity import opinion_ids
-from absq_core.analysis.result import Analysis, Source
+from absq_core.analysis.result import Analysis
+from absq_core.analysis.tables import Source
+from absq_core.categories.clauses import cut_into_clauses
 from absq_core.categories.themes import themes_by_wording
 from absq_core.corpus import SENTIMENTS, Columns
 from absq_core.inference.records import POSTERIORS
@@ -131,6 +133,7 @@ def simulate(
     records["opinion_id"] = opinion_ids(records, reviews, fields, has_ids=True)
     records = records.join(themes_by_wording(records))
     truth = records[["review", "category"]].assign(sentiment=records["true_sentiment"])
+    clauses, records["clause"] = cut_into_clauses(reviews["text"], records)
     return Analysis(
         source=Source(
             "simulated.csv", "csv", count, {}, columns, None if labelled else "default", ()
@@ -138,6 +141,18 @@ def simulate(
         profile=profile or simulated_profile(),
         reviews=reviews,
         fields=fields,
-        records=records,
+        records=records.drop(columns="category"),
+        clauses=clauses,
         truth=truth.dropna(),
     )
+
+
+def checked_by_truth(analysis, count, seed=0):
+    """With so many random reviews checked by a user who gives the file's own labels."""
+    complaints = analysis.opinion_table.truth.query("sentiment == 'negative'")
+    by_id = complaints["category"].groupby(
+        analysis.reviews["review_id"][complaints["review"]].array
+    )
+    sheet = analysis.check_sheet(count, seed, unit="review")
+    answers = sheet["review_id"].map(by_id.agg(";".join)).fillna("none")
+    return analysis.with_checks(sheet.assign(checked_complaints=answers))

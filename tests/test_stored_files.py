@@ -15,9 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import absq_core as absq
-from absq_core.analysis import saved
-from absq_core.categories.space import unpack
-from absq_core.categories.wording import wording
+from absq_core.analysis import filing, saved
 from absq_core.inference.meanings import Meanings
 from absq_core.models import bundle
 
@@ -45,7 +43,7 @@ def test_an_analysis_saved_in_format_1_still_opens():
     """The fixture is never to be remade: it stands for what users have on their disks."""
     analysis = absq.load(FIXTURES / "format-1.absq")
     assert analysis.reviews["review_id"].tolist() == ["1", "2"]
-    assert analysis.field("Branch").tolist() == ["Harbour", "Old Town"]
+    assert analysis.fields["Branch"].tolist() == ["Harbour", "Old Town"]
     assert analysis.reviews["date"].dt.day.tolist() == [1, 13]
     assert analysis.opinions[["aspect", "opinion", "sentiment"]].to_numpy().tolist() == [
         ["oysters", "fresh", "positive"],
@@ -65,11 +63,11 @@ def test_an_analysis_saved_in_format_2_still_opens():
     analysis = absq.load(FIXTURES / "format-2.absq")
     assert analysis.reviews["review_id"].tolist() == ["a1", "a2", "a3", "a4"]
     assert analysis.reviews["rating"].tolist() == [5, 2, 2, 3]
-    assert analysis.field("Branch").tolist() == ["Harbour", "Old Town"] * 2
+    assert analysis.fields["Branch"].tolist() == ["Harbour", "Old Town"] * 2
     assert analysis.batches.tolist() == [0, 0, 0, 1]
     assert analysis.source.additions[0].already_there == 1
     assert analysis.scheme.examples == {"Food": ("the soup was bland",), "Staff": (), "Price": ()}
-    assert analysis.origin("Food") == "FOOD#QUALITY"
+    assert analysis.opinion_table.origin("Food") == "FOOD#QUALITY"
     assert analysis.opinions["opinion_id"][0] == "op-4f9ee501a5ef5c16"
     assert analysis.opinions[["category", "sentiment", "theme"]].to_numpy().tolist()[1:6] == [
         ["Staff", "neutral", "waiter was friendly"],
@@ -83,10 +81,15 @@ def test_an_analysis_saved_in_format_2_still_opens():
     assert not analysis.profile.stored_evaluation("shifted").errors.empty
 
 
-def test_vectors_saved_in_format_2_are_in_todays_space():
-    stored = absq.load(FIXTURES / "format-2.absq").records
-    fresh = unpack(Meanings().of_opinions(wording(stored)))
-    assert (fresh * unpack(stored["vector"])).sum(axis=1).min() > 0.95
+def test_a_format_2_list_keeps_its_checks_when_it_is_renamed_or_added_to():
+    analysis = absq.load(FIXTURES / "format-2.absq")
+    counted = analysis.complaints().set_index("category")["counted"]
+    assert counted.to_dict() == {"Food": 2, "Staff": 0, "Price": 2, "OTHER": 1}
+    renamed = absq.load(saved.to_bytes(analysis.rename_category("Price", "Cost")))
+    assert renamed.opinions["category"][5] == "Cost"
+    assert renamed.checks_note == analysis.checks_note
+    longer = filing.extended(renamed, {"Waiting time": ()}, Meanings())
+    assert longer.opinions["category"][[3, 5]].tolist() == ["Waiting time", "Cost"]
 
 
 def test_opening_filtering_and_exporting_import_neither_torch_nor_the_research(tmp_path):

@@ -9,7 +9,8 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from absq_core.analysis.checks import Overlay
+from absq_core.analysis.checks.answers import Overlay
+from absq_core.analysis.checks.draws import stand_for
 from absq_core.quantification.checked import Category, Checked
 from absq_core.quantification.correction import Correction, corrections
 from absq_core.quantification.recommended import recommended
@@ -17,8 +18,7 @@ from absq_core.quantification.reference import Reference, Sample, Shares
 
 # The rest of a file, or a category's whole, is believed by half at this many opinions.
 _HALF_BELIEVED = 10
-_LEAST_WEIGHT = 0.02  # a check that stands for no other opinion still shows how the model errs
-_NO_ROWS = np.zeros(0, dtype=int)
+NO_ROWS = np.zeros(0, dtype=int)
 
 
 def _inputs(sample: Sample, reference: Reference, usual: Shares) -> tuple[object, ...]:
@@ -100,16 +100,16 @@ class Estimator:
         return totals | {None: sum(totals.values(), np.zeros((2, 3)))}
 
     def _checked(self, rows: np.ndarray) -> Checked:
-        others = ((self.overlay.weights[rows] - 1) * self.overlay.trust[rows]).clip(_LEAST_WEIGHT)
+        others = stand_for(self.overlay.weights[rows], self.overlay.trust[rows])
         return Checked(self.sample.posteriors[rows], self.overlay.labels[rows], others)
 
     @cached_property
     def _corrections(self) -> dict[str, Correction]:
-        drawn = self.overlay.drawn
+        drawn, vouches = self.overlay.drawn, self.overlay.vouches
         categories, stayed = {}, np.zeros(len(drawn), dtype=bool)
         for name, rows in self.filed.items() if len(drawn) else ():
             filed = np.isin(drawn, rows)
-            belong = np.isin(drawn, self.rows.get(name, _NO_ROWS))
+            belong = np.isin(drawn, self.rows.get(name, NO_ROWS))
             stayed |= filed & belong
             if len(unchecked := self._unchecked(rows)):
                 own = filed | belong
@@ -119,9 +119,10 @@ class Estimator:
                     self._checked(drawn[own]),
                     filed[own],
                     belong[own],
+                    vouches[own],
                 )
         if not categories:
             return {}
         moved = ~stayed & self.overlay.is_opinion[drawn]
-        found = corrections(list(categories.values()), self._checked(drawn), moved)
+        found = corrections(list(categories.values()), self._checked(drawn), moved, vouches)
         return dict(zip(categories, found, strict=True))

@@ -1,19 +1,17 @@
 """The quantifiers tried on samples of a labelled analysis."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from absq_core.analysis.opinion_table import opinion_table
+from absq_core.analysis.tables import Tables
 from absq_core.errors import InputError
 from absq_core.evaluation.sampling import Evaluation, check_protocol, sample_category
 from absq_core.progress import Progress
 from absq_core.quantification.tables import join, labels_of
 
-if TYPE_CHECKING:
-    from absq_core.analysis.result import Analysis
-
 
 def evaluate(
-    analysis: "Analysis",
+    analysis: Tables,
     protocol: str,
     *,
     samples: int,
@@ -24,7 +22,7 @@ def evaluate(
     progress: Progress,
 ) -> Evaluation:
     check_protocol(protocol, samples, seed)
-    if not analysis.can_evaluate:
+    if analysis.truth.empty or analysis.source.extractor:
         raise InputError(
             f"Evaluating needs opinions with their sentiments, and {analysis.source.name} "
             "was analysed without. Use a labelled file."
@@ -33,17 +31,17 @@ def evaluate(
     usable = labels >= 0
     if explicit_only:
         usable &= analysis.records["aspect_start"].notna().to_numpy()
-    unchecked, tables = analysis.without_checks(), []
+    opinions, tables = opinion_table(analysis), []
     for done, category in enumerate(categories):
         progress("Drawing samples", done, len(categories))
-        rows = unchecked.rows(category)
+        rows = opinions.rows(category)
         rows = rows[usable[rows]]
         tables.append(
             sample_category(
                 category,
-                analysis.sample(rows),
+                opinions.sample(rows),
                 labels[rows],
-                analysis.reference(category),
+                opinions.reference(category),
                 quantifiers=quantifiers,
                 protocol=protocol,
                 samples=samples,
@@ -51,5 +49,5 @@ def evaluate(
             )
         )
     progress("Drawing samples", len(categories), len(categories))
-    shares = {name: analysis.profile.training_shares(analysis.origin(name)) for name in categories}
+    shares = {name: analysis.profile.training_shares(opinions.origin(name)) for name in categories}
     return Evaluation(protocol, join([table for table in tables if len(table)]), shares)

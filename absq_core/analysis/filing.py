@@ -1,41 +1,45 @@
-"""Filing an analysis's opinions under categories and themes. No sentiment changes."""
+"""Filing an analysis under categories, and changing them. No sentiment changes."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Final, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from absq_core.analysis.result import Analysis
-from absq_core.categories.codes import entity
+from absq_core.analysis.opinion_table import opinion_table
+from absq_core.analysis.tables import AnyTables, Tables
+from absq_core.categories.clauses import clause_rows
+from absq_core.categories.codes import category_name, entity
 from absq_core.categories.discovery import discover
-from absq_core.categories.lists import CategoryList, as_list, read_list
-from absq_core.categories.scheme import Scheme
-from absq_core.categories.sorting import sort_opinions
-from absq_core.categories.space import as_column, unpack
+from absq_core.categories.lists import as_list, read_list
+from absq_core.categories.matcher import matcher
+from absq_core.categories.scheme import OTHER, Category, CategoryList, Scheme, listed_scheme
 from absq_core.categories.themes import find_themes
-from absq_core.categories.wording import examples, wording
+from absq_core.categories.vectors import ENCODER_VERSION, as_column
 from absq_core.errors import InputError
 from absq_core.inference.meanings import Meanings
-from absq_core.inference.records import POSTERIORS
 from absq_core.progress import Progress, silent
+from absq_core.readers.wording import quoted
 
 Categories = str | Path | Mapping[str, str | Iterable[str] | None] | Iterable[str]
 Choice = CategoryList | Literal["model", "discover"]
 _MAIN_ORIGIN = 0.6  # the share of a category's opinions that one of the model's must have supplied
 
 
-def refile(analysis: Analysis, categories: Categories, *, progress: Progress = silent) -> Analysis:
-    """The same opinions and sentiments under other categories, with new themes.
+def refile(
+    analysis: AnyTables, categories: Categories, *, progress: Progress = silent
+) -> AnyTables:
+    """The same opinions and sentiments under other categories.
 
     `categories` is a categories file, a list of names, examples by name, "discover", or "model" to
-    go back. Refile the whole analysis and then filter, since the opinions inform the filing.
+    go back. Refile the whole analysis and then filter, since the reviews inform the filing. A name
+    that is in use already keeps its checks.
 
     >>> refile(analysis, {"Slow service": ["waited half an hour"], "Price": []})
     """
-    if not isinstance(analysis, Analysis):
+    if not isinstance(analysis, Tables):
         raise InputError("refile takes an analysis. Get one with analyze or load.")
     return file_under(analysis, choice_of(categories), Meanings(progress=progress))
 
@@ -49,83 +53,134 @@ def choice_of(categories: Categories) -> Choice:
     return "model" if categories == "model" else read_list(categories)
 
 
-def file_under(
-    analysis: Analysis, choice: Choice, meanings: Meanings, *, is_edit: bool = False
-) -> Analysis:
-    """A list that `is_edit` of the analysis's own keeps its kind, and what its names stood for."""
-    words = wording(analysis.records)
-    analysis = _with_vectors(analysis, words, meanings)
-    vectors = unpack(analysis.records["vector"].to_numpy())
-    if choice == "model" and _came_with_categories(analysis):
-        scheme = Scheme()
-    elif isinstance(choice, str):
-        scheme = discover(vectors, words, analysis.records["opinion_id"])
+def file_under(tables: AnyTables, choice: Choice, meanings: Meanings) -> AnyTables:
+    tables = _understood(tables, meanings)
+    if choice == "model" and came_with_categories(tables):
+        return replace(tables, scheme=Scheme(), fits=pd.DataFrame(), homes=pd.DataFrame())
+    if isinstance(choice, str):
+        scheme = listed_scheme("discovered", discover(tables.clauses, tables.records), tables.ids)
     else:
-        scheme = _listed(choice, analysis.records, words, analysis.scheme, meanings, is_edit)
-    return _filed(replace(analysis, scheme=scheme), vectors, words)
+        scheme = listed_scheme("own", choice, tables.ids)
+    return _matched(tables, replace(scheme, vectors=tables.scheme.vectors), meanings)
 
 
-def file_again(analysis: Analysis, meanings: Meanings) -> Analysis:
-    """After reviews were added: under the same categories, as if all had come in one file."""
-    words = wording(analysis.records)
-    analysis = _with_vectors(analysis, words, meanings)
-    return _filed(analysis, unpack(analysis.records["vector"].to_numpy()), words)
+def file_again(tables: AnyTables, meanings: Meanings) -> AnyTables:
+    """After reviews came or went: under the same categories, as if all had come in one file."""
+    tables = _understood(tables, meanings, anew=True)
+    return tables if tables.scheme.kind == "model" else _matched(tables, tables.scheme, meanings)
 
 
-def _came_with_categories(analysis: Analysis) -> bool:
+def extended(tables: AnyTables, more: CategoryList, meanings: Meanings) -> AnyTables:
+    """With further categories, or further examples of those that it has."""
+    if tables.scheme.kind == "model" and not came_with_categories(tables):
+        return file_under(tables, more, meanings)
+    tables = _understood(tables, meanings)
+    return _matched(tables, _as_list(tables).extended(more), meanings)
+
+
+def renamed(tables: AnyTables, old: str, new: str) -> AnyTables:
+    """Only the label changes. To the name of another category, it makes the union of the two."""
+    scheme, name = _as_list(tables), " ".join(new.split())
+    if not name or name.upper() == OTHER:
+        raise InputError("A category needs a name, and one other than Other.")
+    return tables.edited(
+        scheme=scheme.renamed(_own_name(scheme, old), _name_in(scheme, name) or name)
+    )
+
+
+def dropped(tables: AnyTables, name: str, meanings: Meanings) -> AnyTables:
+    scheme = _as_list(tables)
+    scheme = scheme.without(_own_name(scheme, name))
+    if not scheme.categories:
+        raise InputError("That is the only category. Add another first, or choose a new list.")
+    if not tables.is_understood:
+        return tables.edited(scheme=scheme)
+    return _matched(replace(tables, unfiltered=None), scheme, meanings)
+
+
+def came_with_categories(tables: Tables) -> bool:
     """From the model or the file. A model for any subject gives every opinion one placeholder."""
-    manifest, first = analysis.profile.manifest, analysis.records["model_category"]
+    manifest, first = tables.profile.manifest, tables.records["model_category"]
     return not (manifest.any_subject and first.isin(list(manifest.categories)).all())
 
 
-def _with_vectors(analysis: Analysis, words: pd.DataFrame, meanings: Meanings) -> Analysis:
-    records = analysis.records
-    missing = records["vector"].isna() if "vector" in records else pd.Series(True, records.index)
-    if "vector" in records and not missing.any():
-        return analysis
-    found = as_column(meanings.of_opinions(words[missing]), records.index[missing])
-    if missing.all():
-        return replace(analysis, records=records.assign(vector=found))
-    return replace(analysis, records=records.assign(vector=records["vector"].fillna(found)))
+def _name_in(scheme: Scheme, name: str) -> str | None:
+    """A code is listed under its plain name, and may be asked for by either."""
+    return next((one for one in (name, category_name(name)) if one in scheme.by_name), None)
 
 
-def _listed(
-    categories: CategoryList,
-    records: pd.DataFrame,
-    words: pd.DataFrame,
-    before: Scheme,
-    meanings: Meanings,
-    is_edit: bool,
-) -> Scheme:
-    """An example that is one of the opinions takes its vector, and only new texts are encoded."""
-    wanted = {text for name in categories for text in Scheme("own", categories).texts(name)}
-    opinions = records[["opinion_id", "vector"]].assign(text=examples(words))
-    quoted = opinions[opinions["text"].isin(wanted - categories.keys())].sort_values("opinion_id")
-    known = dict(zip(quoted["text"], quoted["vector"], strict=True))
-    # A discovered name has the vector of its members, which the same word typed anew must not get.
-    if is_edit or before.kind == "own":
-        known |= before.vectors
-    known |= meanings.of_texts(wanted - known.keys())
-    kind: Final = "discovered" if is_edit and before.kind == "discovered" else "own"
-    return Scheme(kind, categories, {text: known[text] for text in sorted(wanted)})
+def _own_name(scheme: Scheme, name: str) -> str:
+    if own := _name_in(scheme, name) or scheme.find(name):
+        return own
+    raise InputError(f"There is no category {quoted(name)}. It has: {', '.join(scheme.by_name)}.")
 
 
-def _filed(analysis: Analysis, vectors: np.ndarray, words: pd.DataFrame) -> Analysis:
-    scheme = analysis.scheme
-    records = analysis.records.assign(category=pd.col("model_category"), fit=np.float32("nan"))
-    if scheme.kind != "model":
-        places, overall = sort_opinions(vectors, words, scheme)
-        records[list(places)] = places
-        scheme = replace(scheme, overall=overall, origins=_origins(records))
-    groups = records[["category"]].assign(sentiment=records[POSTERIORS].to_numpy().argmax(axis=1))
-    records[["theme", "typicality"]] = find_themes(vectors, words, groups)
-    return replace(analysis, records=records, scheme=scheme)
+def _as_list(tables: Tables) -> Scheme:
+    """The model's own categories too can be edited, and each goes on holding what it held."""
+    if tables.scheme.kind != "model":
+        return tables.scheme
+    table, overall = opinion_table(tables.whole), set(tables.profile.manifest.overall)
+    shown = [category_name(name) for name in table.categories]
+    categories = []
+    for name, plain in zip(table.categories, shown, strict=True):
+        codes = tables.whole.filed.iloc[table.rows(name)]
+        is_overall = bool(2 * codes.isin(overall).sum() > len(codes))
+        label = plain if shown.count(plain) == 1 else name
+        categories += [
+            Category(code, label, (), table.origin(name), is_overall)
+            for code in tables.ids.get(name, ())
+        ]
+    return Scheme("own", tuple(categories))
 
 
-def _origins(records: pd.DataFrame) -> dict[str, str]:
+def _understood(tables: AnyTables, meanings: Meanings, *, anew: bool = False) -> AnyTables:
+    """With each clause's vector, and all that follows from the vectors whatever the categories."""
+    tables = replace(tables, unfiltered=None)
+    if tables.is_understood and not anew:
+        return tables
+    clauses, scheme = tables.clauses, tables.scheme
+    if tables.source.encoder != ENCODER_VERSION:
+        clauses = clauses.assign(vector=as_column([None] * len(clauses), clauses.index))
+        scheme = replace(scheme, vectors={})
+    missing = clauses["text"][clauses["vector"].isna()]
+    found = as_column(meanings(missing.tolist()), missing.index)
+    clauses = clauses.assign(vector=pd.concat([clauses["vector"].dropna(), found]))
+    clauses, records = find_themes(matcher().judged(clauses, tables.records), tables.records)
+    source = replace(tables.source, encoder=ENCODER_VERSION)
+    return replace(tables, source=source, clauses=clauses, records=records, scheme=scheme)
+
+
+def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables:
+    typed = [category for category in scheme.categories if category.texts]
+    texts = sorted({text for category in typed for text in category.texts})
+    new = [text for text in texts if text not in scheme.vectors]
+    vectors = scheme.vectors | dict(zip(new, meanings(new), strict=True))
+    scheme = replace(scheme, vectors={text: vectors[text] for text in texts})
+    if not typed:
+        return replace(tables, scheme=scheme, fits=pd.DataFrame(), homes=pd.DataFrame())
+    clauses, records = tables.clauses, tables.records
+    fits = matcher().fits(tables.space, typed, scheme.vectors)
+
+    # An opinion goes where its clause fits best, so the two are never under different categories.
+    own = fits.to_numpy()[clause_rows(clauses, records)]
+    codes = records["model_category"]
+    codes = codes.where(codes.isin([one.id for one in scheme.categories if not one.texts]), OTHER)
+    bars = np.where(codes == OTHER, matcher().bar, 0)
+    best = pd.array(fits.columns, dtype=str).take(own.argmax(axis=1))
+    homes = codes.mask(own.max(axis=1) > bars, best)
+    origins = _origins(homes, records["model_category"])
+    categories = tuple(
+        replace(one, origin=origins.get(one.id, "")) if one.texts else one
+        for one in scheme.categories
+    )
+    scheme = replace(scheme, categories=categories)
+    return replace(tables, scheme=scheme, fits=fits, homes=homes.to_frame("category"))
+
+
+def _origins(homes: pd.Series, codes: pd.Series) -> dict[str, str]:
     """For each category, the model's category or else entity that most of it came from, if any."""
-    counts = records.groupby(["category", "model_category"]).size()
-    shares = counts / counts.groupby(level="category").transform("sum")
+    counts = pd.concat([homes, codes], axis=1, keys=["home", "code"]).value_counts(sort=False)
+    shares = counts / counts.groupby(level=0).transform("sum")
     by_entity = shares.rename(index=entity, level=1).groupby(level=[0, 1]).sum()
     return dict(
         [*by_entity.index[by_entity >= _MAIN_ORIGIN], *shares.index[shares >= _MAIN_ORIGIN]]

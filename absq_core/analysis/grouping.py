@@ -1,18 +1,19 @@
-"""A column of the file, and the groups into which it deals the reviews."""
+"""The file's columns as groups of reviews, and the reviews that a filter keeps."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
+from absq_core.analysis.tables import Tables
 from absq_core.errors import InputError
-
-if TYPE_CHECKING:
-    from absq_core.analysis.result import Analysis
+from absq_core.readers.wording import day
 
 BLANK = "(blank)"
 MOST_GROUPS = 2000
+_MOST_NAMED = 10
 
 
 def find_column(name: str, columns: Iterable[str], file: str) -> str:
@@ -25,22 +26,27 @@ def find_column(name: str, columns: Iterable[str], file: str) -> str:
     return name if name in names else alike[0]
 
 
-def is_rating(analysis: "Analysis", by: str) -> bool:
+def field(analysis: Tables, name: str) -> pd.Series:
+    """One of the file's other columns, by review."""
+    return analysis.fields[find_column(name, analysis.fields.columns, analysis.source.name)]
+
+
+def is_rating(analysis: Tables, by: str) -> bool:
     rating = analysis.source.columns.rating
     return rating is not None and by.strip().casefold() == rating.casefold()
 
 
-def group_labels(analysis: "Analysis", by: str) -> pd.Series:
+def group_labels(analysis: Tables, by: str) -> pd.Series:
     if is_rating(analysis, by):
         # As read, not as spelled, so that "4", "4.0" and "4 stars" are one group.
         ratings = analysis.reviews["rating"]
         labels = ratings.map({value: f"{value:g}" for value in ratings.dropna().unique()})
     else:
-        labels = analysis.field(by)
+        labels = field(analysis, by)
     return labels.astype(str).fillna("").str.strip().replace("", BLANK)
 
 
-def numbered_groups(analysis: "Analysis", by: str) -> tuple[np.ndarray, list[str]]:
+def numbered_groups(analysis: Tables, by: str) -> tuple[np.ndarray, list[str]]:
     """Each review's place among the groups, and their names in order."""
     parts, names = pd.factorize(group_labels(analysis, by), sort=True)
     if len(names) > MOST_GROUPS:
@@ -49,3 +55,43 @@ def numbered_groups(analysis: "Analysis", by: str) -> tuple[np.ndarray, list[str
             "compared. Choose a column whose values repeat, such as a branch or a product."
         )
     return parts, list(names)
+
+
+def select(
+    analysis: Tables,
+    start: date | str | None,
+    end: date | str | None,
+    ratings: tuple[float, float] | None,
+    groups: Mapping[str, Collection[str]],
+) -> tuple[pd.Series, list[str]]:
+    """Whether each review is kept, and each condition in words."""
+    keep, words = pd.Series(True, analysis.reviews.index), []
+    for column, wanted in groups.items():
+        values = [wanted] if isinstance(wanted, str) else list(wanted)
+        matches = group_labels(analysis, column).isin(values)
+        with suppress(InputError):  # a rating need not be among the fields
+            matches |= field(analysis, column).isin(values)
+        keep &= matches
+        words.append(f"{column}: {_named(values)}")
+    days = analysis.reviews["date"].dt.normalize()
+    try:
+        if start is not None:
+            keep &= days >= pd.Timestamp(start).normalize()
+            words.append(f"from {day(pd.Timestamp(start))}")
+        if end is not None:
+            keep &= days <= pd.Timestamp(end)
+            words.append(f"until {day(pd.Timestamp(end))}")
+        if ratings is not None:
+            keep &= analysis.reviews["rating"].between(*ratings)
+            words.append("rated " + " to ".join(dict.fromkeys(f"{one:g}" for one in ratings)))
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            'Give start and end as dates, such as "2026-08-01", and ratings as (low, high).'
+        ) from error
+    return keep, words
+
+
+def _named(values: list[str]) -> str:
+    more = len(values) - _MOST_NAMED
+    names = ", ".join(map(str, values[:_MOST_NAMED])) or "none"
+    return f"{names} and {more:,} more" if more > 0 else names

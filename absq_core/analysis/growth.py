@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from absq_core.analysis import pipeline
-from absq_core.analysis.adding import tables
+from absq_core.analysis.adding import joining
 from absq_core.analysis.adding.addition import Before, last_change
 from absq_core.analysis.adding.identity import opinion_ids
 from absq_core.analysis.adding.intake import Intake, take_in
@@ -24,7 +22,9 @@ from absq_core.analysis.adding.rows import duplicates_warning
 from absq_core.analysis.adding.same_columns import read_like
 from absq_core.analysis.adding.stored_text import stored_corpus, with_earlier_ids
 from absq_core.analysis.filing import file_again
-from absq_core.analysis.result import Analysis
+from absq_core.analysis.reading import read_through
+from absq_core.analysis.tables import AnyTables, Tables
+from absq_core.categories.clauses import cut_into_clauses
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.inference.meanings import Meanings
@@ -36,7 +36,7 @@ from absq_core.readers.tabular import one_spelling
 
 
 def add(
-    analysis: Analysis,
+    analysis: AnyTables,
     source: Corpus | str | Path | bytes,
     *,
     name: str | None = None,
@@ -44,7 +44,7 @@ def add(
     cache: bool = False,
     cluster: str | None = None,
     progress: Progress = silent,
-) -> Analysis:
+) -> AnyTables:
     if not isinstance(source, Corpus):
         source = read_like(analysis.review_rows, source, name=name)
     taken = intake(analysis, source)
@@ -54,16 +54,11 @@ def add(
         model = load_model(own_model(analysis.profile, analysis.source.model_folder, model))
     check_model(analysis.profile, model.profile)
     extractor = analysis.source.extractor
-    analyze = partial(
-        pipeline.analyze,
-        model=model,
-        extractor=extractor or DEFAULT,
-        ignore_labels=extractor is not None,
-        themes=False,
-        cache=cache,
-        cluster=cluster,
-        progress=progress,
-    )
+
+    def analyze(corpus: Corpus) -> Tables:
+        way = (extractor or DEFAULT, extractor is not None)
+        return read_through(corpus, model, Fit.of(corpus), *way, cache, cluster, progress)
+
     if not is_same_model(analysis.profile, model.profile):
         analysis = _reanalysed(analysis, analyze)
     part = analyze(taken.corpus) if extractor or taken.corpus.has_opinions else None
@@ -72,7 +67,7 @@ def add(
     return _with_source(grown, model_folder=folder_to_remember(model.folder))
 
 
-def undo_add(analysis: Analysis) -> Analysis:
+def undo_add(analysis: AnyTables) -> AnyTables:
     _check_whole(analysis)
     additions = analysis.source.additions
     if not (batch := last_change(additions)):
@@ -82,9 +77,9 @@ def undo_add(analysis: Analysis) -> Analysis:
             f"The addition of {additions[batch - 1].name} cannot be undone, since it was made by "
             "an earlier absq or model. Analyse the other files again."
         )
-    earlier = tables.unpacked(before.replaced)
+    earlier = joining.unpacked(before.replaced)
     brought = analysis.reviews.index[analysis.batches == batch].union(earlier["reviews"].index)
-    rest = tables.joined(tables.split(_tables(analysis), brought)[0], earlier)
+    rest = joining.joined(joining.split(_tables(analysis), brought)[0], earlier)
     rest["fields"] = rest["fields"][earlier["fields"].columns]
     shrunk = _with_source(
         _with_tables(analysis, rest),
@@ -95,18 +90,22 @@ def undo_add(analysis: Analysis) -> Analysis:
     return file_again(shrunk, Meanings())
 
 
-def caught_up(grown: Analysis, start: Analysis, now: Analysis) -> Analysis:
+def caught_up(grown: AnyTables, start: Tables, now: Tables) -> AnyTables:
     """With the checks and categories that `start` was given while its addition was running."""
     if now.source.additions != start.source.additions:
         raise InputError("Other reviews were added or taken back meanwhile. Add the file again.")
     if now.checks is not start.checks:
         grown = replace(grown, checks=_surviving(now.checks, grown.records))
+    if now.marks is not start.marks:
+        texts = grown.reviews["text"].reindex(now.marks["review"])
+        is_same = texts.to_numpy() == now.reviews["text"].reindex(now.marks["review"]).to_numpy()
+        grown = replace(grown, marks=now.marks[is_same].reset_index(drop=True))
     if now.scheme is not start.scheme:
         grown = file_again(replace(grown, scheme=now.scheme), Meanings())
     return grown
 
 
-def intake(analysis: Analysis, corpus: Corpus) -> Intake:
+def intake(analysis: Tables, corpus: Corpus) -> Intake:
     _check_whole(analysis)
     source = analysis.source
     if source.extractor is None and not corpus.has_opinions:
@@ -118,7 +117,7 @@ def intake(analysis: Analysis, corpus: Corpus) -> Intake:
     return take_in(analysis.review_rows, corpus, batch=len(source.additions) + 1)
 
 
-def _check_whole(analysis: Analysis) -> None:
+def _check_whole(analysis: Tables) -> None:
     source = analysis.source
     if source.filters or len(analysis.reviews) < source.reviews:
         raise InputError(
@@ -127,22 +126,26 @@ def _check_whole(analysis: Analysis) -> None:
         )
 
 
-def _joined(analysis: Analysis, taken: Intake, part: Analysis | None) -> Analysis:
+def _joined(analysis: AnyTables, taken: Intake, part: Tables | None) -> AnyTables:
     source = analysis.source
-    kept, replaced = tables.split(_tables(analysis), taken.replaced)
+    kept, replaced = joining.split(_tables(analysis), taken.replaced)
     new, warnings = {"reviews": taken.reviews, "fields": taken.fields}, taken.warnings
     if part:
-        new |= tables.placed(_tables(part), taken.reviews.index)
+        new |= joining.placed(_tables(part), taken.reviews.index)
         new["records"] = new["records"].drop(columns="opinion_id")
         own = duplicates_warning(part.review_rows)  # the whole file's is there already
         warnings += tuple(warning for warning in part.source.warnings if warning != own)
-    both = tables.joined(kept, new)
+    else:
+        new["clauses"] = cut_into_clauses(taken.reviews["text"].sort_index(), analysis.records[:0])[
+            0
+        ]
+    both = joining.joined(kept, new)
     reviews, fields, records = both["reviews"], both["fields"], both["records"]
     for name in source.columns.groups:
         fields[name] = one_spelling(fields[name])
     has_ids = source.columns.id is not None
     records["opinion_id"] = opinion_ids(records, reviews, fields, has_ids=has_ids)
-    before = Before(tables.packed(replaced), source.skipped, source.warnings)
+    before = Before(joining.packed(replaced), source.skipped, source.warnings)
     later = part.source.precisions if part and source.precisions else ()
     said = [f"{taken.addition.name}: {warning}" for warning in warnings]
     return _with_source(
@@ -154,12 +157,13 @@ def _joined(analysis: Analysis, taken: Intake, part: Analysis | None) -> Analysi
     )
 
 
-def _reanalysed(analysis: Analysis, analyze: Callable[[Corpus], Analysis]) -> Analysis:
+def _reanalysed(analysis: AnyTables, analyze: Callable[[Corpus], Tables]) -> AnyTables:
     """The same reviews through a retrained model."""
     given = analysis.source.extractor is None
     again = analyze(stored_corpus(analysis.review_rows, analysis.records, with_opinions=given))
-    found = tables.placed(_tables(again), analysis.reviews.index)
+    found = joining.placed(_tables(again), analysis.reviews.index)
     records = with_earlier_ids(found["records"], analysis.records, given=given)
+    clauses, records["clause"] = cut_into_clauses(analysis.reviews["text"], records)
     checks = _surviving(analysis.checks, records)
     warning = (
         f'The "{again.profile.name}" model has been retrained since this analysis was saved, so '
@@ -170,7 +174,7 @@ def _reanalysed(analysis: Analysis, analyze: Callable[[Corpus], Analysis]) -> An
     has_ids = analysis.source.columns.id is not None
     records["opinion_id"] = opinion_ids(records, analysis.reviews, analysis.fields, has_ids=has_ids)
     return _with_source(
-        replace(analysis, profile=again.profile, records=records, checks=checks),
+        replace(analysis, profile=again.profile, records=records, clauses=clauses, checks=checks),
         warnings=tuple(dict.fromkeys([*analysis.source.warnings, warning])),
         # What earlier additions replaced was read by the old model, and cannot come back.
         additions=tuple(replace(one, before=None) for one in analysis.source.additions),
@@ -181,18 +185,18 @@ def _surviving(checks: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     return checks[checks["opinion_id"].isin(records["opinion_id"])].reset_index(drop=True)
 
 
-def _tables(analysis: Analysis) -> tables.Tables:
+def _tables(analysis: Tables) -> joining.Parts:
     reviews = analysis.reviews.assign(batch=analysis.batches)
-    return {name: getattr(analysis, name) for name in tables.NAMES} | {"reviews": reviews}
+    return {name: getattr(analysis, name) for name in joining.NAMES} | {"reviews": reviews}
 
 
-def _with_tables(analysis: Analysis, changed: tables.Tables) -> Analysis:
+def _with_tables(analysis: AnyTables, changed: joining.Parts) -> AnyTables:
     texts = changed["reviews"]["text"].tolist()
     familiar = Fit(texts).was_measured(analysis.profile.manifest)
-    return _with_source(
-        replace(analysis, within=None, **changed), reviews=len(texts), familiar=familiar
-    )
+    unfiled = {"fits": pd.DataFrame(), "homes": pd.DataFrame(), "unfiltered": None}
+    analysis = replace(analysis, **changed, **unfiled)
+    return _with_source(analysis, reviews=len(texts), familiar=familiar)
 
 
-def _with_source(analysis: Analysis, **changes: Any) -> Analysis:
+def _with_source(analysis: AnyTables, **changes: Any) -> AnyTables:
     return replace(analysis, source=replace(analysis.source, **changes))

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from absq_core.analysis.result import Analysis
+from absq_core.categories.clauses import clause_rows
 from absq_core.categories.scheme import OTHER
-from absq_core.categories.wording import examples, wording
 
 
 def contents(analysis: Analysis, themes: int = 3) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def contents(analysis: Analysis, themes: int = 3) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "category": names,
-            "opinions": [len(analysis.rows(name)) for name in names],
+            "opinions": [len(analysis.opinion_table.rows(name)) for name in names],
             "themes": [by_category.get(name, []) for name in names],
         }
     )
@@ -29,11 +29,13 @@ def extremes(analysis: Analysis, category: str, count: int) -> tuple[pd.DataFram
     Each has the `example` that it would become. No two are alike, and none is an example already.
     In OTHER, the doubtful are those that came nearest to a category.
     """
-    records = analysis.records.iloc[analysis.rows(category)]
-    members = analysis.opinions.loc[records.index].assign(
-        example=examples(wording(records)), fit=records["fit"]
+    rows = analysis.opinion_table.rows(category)
+    clauses = clause_rows(analysis.clauses, analysis.records)[rows]
+    fits = analysis.fits.iloc[clauses].max(axis=1).array if len(analysis.fits) else 0
+    members = analysis.opinions.iloc[rows].assign(
+        example=analysis.clauses["text"].array[clauses], fit=fits
     )
-    members = members[(members["fit"] < 1) & ~members["checked"]]
+    members = members[~members["checked"]]
     members = members.sort_values(["fit", "opinion_id"], ascending=category == OTHER)
     half = (len(members) + 1) // 2
     best = members[:half].drop_duplicates("theme").head(count)

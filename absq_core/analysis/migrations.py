@@ -6,6 +6,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from absq_core.analysis.adding.identity import opinion_ids
+from absq_core.analysis.checks.answers import check_table, list_key
+from absq_core.analysis.checks.marks import mark_table
+from absq_core.categories.clauses import cut_into_clauses
+from absq_core.categories.scheme import OTHER
 from absq_core.categories.themes import themes_by_wording
 
 
@@ -29,8 +33,42 @@ def _name_opinions(stored: Stored) -> Stored:
     return Stored(header, {**stored.tables, "records": records})
 
 
+def _read_clauses(stored: Stored) -> Stored:
+    """Format 3 has clauses, marks on whole reviews, and categories with ids.
+
+    A list keeps its opinions where they were, and they are its evidence of complaints until it is
+    changed. Format 2's vectors were another encoder's, so new ones wait until something needs them.
+    """
+    old = stored.header.get("scheme", {"kind": "model", "examples": {}})
+    categories = [
+        {
+            "id": name,
+            "name": name,
+            "texts": [*[name] * (name != OTHER), *examples],
+            "origin": old["origins"].get(name, ""),
+            "is_overall": name in old["overall"],
+        }
+        for name, examples in old["examples"].items()
+        if name != OTHER or examples
+    ]
+    records, is_listed = stored.tables["records"], old["kind"] != "model"
+    clauses, numbers = cut_into_clauses(stored.tables["reviews"]["text"], records)
+    among = list_key({"": tuple({*old["examples"], OTHER})}) if is_listed else "model"
+    tables = {
+        "records": records.drop(columns=["category", "vector", "fit"], errors="ignore"),
+        "clauses": clauses,
+        "fits": pd.DataFrame(),
+        "homes": records[["category"]] if is_listed else pd.DataFrame(),
+        "checks": stored.tables.get("checks", check_table()).assign(among=among),
+        "marks": mark_table(),
+    }
+    tables["records"]["clause"] = numbers
+    header = {**stored.header, "scheme": {"kind": old["kind"], "categories": categories}}
+    return Stored(header, stored.tables | tables)
+
+
 # By the version that each step starts from. A released step is never changed.
-STEPS: dict[int, Callable[[Stored], Stored]] = {1: _name_opinions}
+STEPS: dict[int, Callable[[Stored], Stored]] = {1: _name_opinions, 2: _read_clauses}
 
 
 def migrate(stored: Stored, wanted: int) -> Stored:

@@ -5,15 +5,17 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import msgspec
 import pandas as pd
 
-from absq_core.analysis.checks import CHECK_COLUMNS
+from absq_core.analysis.checks.answers import CHECK_COLUMNS
+from absq_core.analysis.checks.marks import MARK_COLUMNS
 from absq_core.analysis.migrations import Stored, migrate
-from absq_core.analysis.result import Analysis, Source
+from absq_core.analysis.result import Analysis
+from absq_core.analysis.tables import Source
 from absq_core.categories.codes import Level
 from absq_core.categories.scheme import Scheme
 from absq_core.errors import InputError, ModelError
@@ -21,17 +23,21 @@ from absq_core.files import write_files
 from absq_core.inference.records import POSTERIORS
 from absq_core.models.bundle import profile_files, read_profile
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUFFIX = ".absq"
 _HEADER = "analysis.json"
 _MOST_UNPACKED_BYTES = 4 * 2**30
-# The analysis's tables, and the columns that each must have. One with a default may be absent.
+# The analysis's tables, and the columns that each must have.
 _TABLES = {
     "reviews": ["review_id", "text", "date", "rating"],
     "fields": [],
-    "records": ["review", "opinion_id", "sentence", "category", "theme", *POSTERIORS],
+    "records": ["review", "opinion_id", "sentence", "model_category", "clause", *POSTERIORS],
+    "clauses": ["review", "sentence", "start", "end", "text", "vector"],
     "truth": ["review", "category", "sentiment"],
+    "fits": [],
+    "homes": [],
     "checks": list(CHECK_COLUMNS),
+    "marks": list(MARK_COLUMNS),
 }
 
 
@@ -41,7 +47,7 @@ class _Header:
 
     source: Source
     level: Level
-    scheme: Scheme = field(default_factory=Scheme)
+    scheme: Scheme
 
 
 def to_parts(analysis: Analysis, since: Analysis | None = None) -> dict[str, bytes]:
@@ -160,12 +166,20 @@ def _read_tables(parts: Mapping[str, bytes]) -> dict[str, pd.DataFrame]:
 
 
 def _check_whole(tables: Mapping[str, pd.DataFrame]) -> None:
-    """A check of an opinion that is not there is no damage: a filter keeps every check."""
-    reviews = tables["reviews"].index
-    if not (reviews.is_unique and tables["fields"].index.equals(reviews)):
-        raise ValueError("the reviews and their fields differ in rows")
-    for name, table in tables.items():
-        if missing := set(_TABLES[name]) - set(table.columns):
+    """A check of what is not there is no damage: a filter keeps every check."""
+    for name, columns in _TABLES.items():
+        if missing := set(columns) - set(tables[name].columns):
             raise KeyError(missing)
-        if "review" in _TABLES[name] and not table["review"].isin(reviews).all():
-            raise ValueError(f"{name} points to reviews that are not there")
+    reviews, records, clauses = (tables[name] for name in ("reviews", "records", "clauses"))
+    sizes = clauses["review"].value_counts().sort_index()
+    agreements = [
+        reviews.index.is_unique,
+        tables["fields"].index.equals(reviews.index),
+        sizes.index.equals(reviews.index),
+        tables["truth"]["review"].isin(reviews.index).all(),
+        (records["clause"] < records["review"].map(sizes)).all(),
+        tables["fits"].empty or tables["fits"].index.equals(clauses.index),
+        tables["homes"].empty or tables["homes"].index.equals(records.index),
+    ]
+    if not all(agreements):
+        raise ValueError("its tables disagree on their rows")

@@ -29,6 +29,8 @@ def parts(category: str) -> set[str]:
 
 
 _ACRONYMS = {"cpu", "os"}
+# A short word in capitals, such as "TV" or "HDMI", is no code unless a shipped model has it.
+_CODE = re.compile(r".*[#_].*|[A-Z/&]{6,}|CPU|FOOD|HOTEL|MOUSE|OS|OTHER|PORTS|PRICE|ROOMS")
 
 
 def spelt_out(category: str) -> str:
@@ -40,7 +42,7 @@ def spelt_out(category: str) -> str:
 
 def category_name(category: str) -> str:
     """How a category is shown to people. One that is not a code is shown as it was typed."""
-    if not category.isupper():
+    if not (category.isupper() and _CODE.fullmatch(category)):
         return category
     if category in CATEGORIES:
         return CATEGORIES[category]

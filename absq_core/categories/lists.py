@@ -1,19 +1,22 @@
-"""A list of categories as people give it, change it and keep it."""
+"""A list of categories as people give it and keep it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from absq_core.categories.scheme import OTHER, Scheme
+from absq_core.categories.scheme import OTHER, CategoryList, Scheme
 from absq_core.errors import InputError
 from absq_core.readers import read_table
 from absq_core.readers.names import mentions, vocabulary
 
-CategoryList = dict[str, tuple[str, ...]]  # examples by name
 MOST_CATEGORIES = 200
 _EXAMPLES = vocabulary("example phrase keyword synonym description definition")
+_BULLET = re.compile(r"\s*(?:[-–—*•·●▪◦‣>]+|\(?\d{1,3}[.)](?!\d))\s*")
+_COLON = re.compile(r"(?<!\d)[:：]|[:：](?!\d)")  # but not that of "9:00"
+_BETWEEN_NAMES = re.compile(r"[;；\t]|(?:(?<!\d)[,，、]|,(?!\d))(?![^(]*\))")
 
 
 def read_list(source: str | Path | bytes, name: str | None = None) -> CategoryList:
@@ -51,45 +54,25 @@ def as_list(categories: Mapping[str, str | Iterable[str] | None] | Iterable[str]
 
 
 def parse_lines(text: str) -> CategoryList:
-    """From typed lines such as "Slow service: long queue; waited an hour"."""
-    lines = (line.replace("：", ":").partition(":") for line in text.splitlines())
-    rows = [(name, example) for name, _, examples in lines for example in examples.split(";")]
+    """From typed lines such as "Slow service: long queue; waited an hour", or one line of names."""
+    lines = [
+        _BULLET.sub("", line, 1) if _BULLET.match(line) else line for line in text.splitlines()
+    ]
+    lines = [line for line in lines if line.strip()]
+    if len(lines) == 1 and not _COLON.search(lines[0]):
+        names = _BETWEEN_NAMES.split(lines[0].rstrip(". "))
+        lines = [*names[:-1], re.sub(r"^\s+(?:and|&) ", "", names[-1])]
+    rows = []
+    for line in lines:
+        name, *examples = _COLON.split(line, 1)
+        rows += [(name.strip(" ,;"), example) for example in re.split("[;；]", "".join(examples))]
     return _gathered(rows, "The list")
 
 
 def as_table(scheme: Scheme) -> pd.DataFrame:
     """The list as `read_list` reads it."""
-    # So that, as now, none of the discovered categories takes in what fits no other.
-    categories = scheme.examples | ({OTHER: ()} if scheme.kind == "discovered" else {})
-    categories |= scheme.examples
-    rows = [(name, text) for name, examples in categories.items() for text in examples or [""]]
+    rows = [(name, text) for name, own in scheme.examples.items() for text in own or [""]]
     return pd.DataFrame(rows, columns=["category", "example"], dtype=str)
-
-
-def extended(categories: CategoryList, more: CategoryList) -> CategoryList:
-    """Both lists. An example that is in both goes where the second has it."""
-    moved = {example.lower() for examples in more.values() for example in examples}
-    rows = [(name, "" if text.lower() in moved else text) for name, text in _rows(categories)]
-    return _gathered([*rows, *_rows(more)], "The list")
-
-
-def renamed(categories: CategoryList, old: str, new: str) -> CategoryList:
-    """To the name of another category, this merges the two, and the old name becomes an example."""
-    if not new.strip():
-        raise InputError("A category needs a name.")
-    rows = [(name, text) for name, text in _rows(categories) if name != old]
-    if any(name.casefold() == new.strip().casefold() for name, _ in rows):
-        return _gathered([*rows, *((new, text) for text in (old, *categories[old]))], "The list")
-    rows = [(new if name == old else name, text) for name, text in _rows(categories)]
-    return _gathered(rows, "The list")
-
-
-def without(categories: CategoryList, dropped: str) -> CategoryList:
-    return {name: examples for name, examples in categories.items() if name != dropped}
-
-
-def _rows(categories: CategoryList) -> list[tuple[str, str]]:
-    return [(name, text) for name, examples in categories.items() for text in ("", *examples)]
 
 
 def _gathered(rows: Iterable[tuple[str, str]], source: str) -> CategoryList:

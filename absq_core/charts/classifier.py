@@ -31,15 +31,15 @@ def entropy_ordering(analysis: Analysis, *, category: str | None = None) -> go.F
         "point at a column to read its sentence."
     )
     category = category or next(iter(analysis.categories), "")
-    rows = analysis.rows(category)
+    rows = analysis.opinion_table.rows(category)
     if not len(rows):
         return empty("Entropy ordering", reading, "There are no opinions to show.")
     note = f"{len(rows):,} opinion{'s' * (len(rows) != 1)}"
-    rows = rows[order(analysis.sample(rows).posteriors, "entropy")]
+    rows = rows[order(analysis.opinion_table.sample(rows).posteriors, "entropy")]
     if len(rows) > _MOST_OPINIONS:
         rows = rows[np.linspace(0, len(rows) - 1, _MOST_OPINIONS).round().astype(int)]
         note = f"{_MOST_OPINIONS} of {note}, evenly spaced from surest to least sure"
-    posteriors = analysis.sample(rows).posteriors
+    posteriors = analysis.opinion_table.sample(rows).posteriors
     hovers = np.array(
         [
             f"{wrapped(sentence)}<br><b>{one:.0%} positive, {two:.0%} neutral, "

@@ -31,8 +31,7 @@ def run(options: Namespace) -> None:
     tell(analysis.notices, "Warning: ")
     for finding in findings:
         print(finding.text)
-    if note := analysis.checks_note:
-        tell([note])
+    tell([analysis.basis])
     tell([f"Wrote {counted(len(analysis.records), 'opinion')} and the shares to {options.out}."])
 
 
@@ -94,6 +93,9 @@ def _undone(analysis: Analysis, options: Namespace, *, in_place: bool) -> Analys
     undone = analysis.undo_add()
     last = analysis.source.additions[len(undone.source.additions)]
     lost = int((~analysis.checks["opinion_id"].isin(undone.checks["opinion_id"])).sum())
+    lost += len(
+        analysis.marks[["review"]].merge(undone.marks[["review"]], "left_anti").drop_duplicates()
+    )
     if lost and in_place and not options.overwrite:
         raise InputError(
             f"{counted(lost, 'check')} of the reviews from {last.name} would be lost with them. "

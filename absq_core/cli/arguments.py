@@ -67,9 +67,17 @@ def parser() -> ArgumentParser:
     analyze.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to do the work")
     _add_cache(analyze)
 
-    check = command("check", "Draw opinions from a saved analysis, to check in a spreadsheet.")
+    check = command(
+        "check", "Draw reviews or opinions from a saved analysis, to check in a spreadsheet."
+    )
     check.add_argument("file", type=Path, metavar="SAVED")
     check.add_argument("--out", type=Path, required=True, metavar="SHEET.csv")
+    check.add_argument(
+        "--unit",
+        choices=("opinion", "review"),
+        default="opinion",
+        help="reviews correct the shares that complain; opinions (default), those of sentiment",
+    )
     check.add_argument("--count", type=_positive, default=100, help="how many (default 100)")
     check.add_argument("--seed", type=int, default=0, help="give each checker another (default 0)")
 

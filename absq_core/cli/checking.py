@@ -7,6 +7,13 @@ from absq_core.cli.terminal import tell
 from absq_core.errors import InputError
 from absq_core.readers.wording import counted
 
+_TO_FILL_IN = {
+    "opinion": "checked_sentiment with positive, neutral, negative or none, and checked_category "
+    "only to change it",
+    "review": "checked_complaints with every category that the review complains of, joined by ; "
+    "or with none",
+}
+
 
 def write_sheet(options: Namespace) -> None:
     from absq_core.analysis.saved import is_saved
@@ -18,16 +25,15 @@ def write_sheet(options: Namespace) -> None:
             f"absq analyze {options.file} --out DIR --save FILE.absq"
         )
     _check_destination(options)
-    sheet = absq.load(options.file).check_sheet(options.count, options.seed)
+    sheet = absq.load(options.file).check_sheet(options.count, options.seed, unit=options.unit)
     if sheet.empty:
-        raise InputError(f"{options.file.name} has no unchecked opinion.")
+        raise InputError(f"{options.file.name} has no unchecked {options.unit}.")
     write_output(options.out.parent, {options.out.name: absq.export.spreadsheet_csv(sheet)})
     tell(
         [
-            f"Wrote {counted(len(sheet), 'opinion')} to {options.out}. From the top down, fill in "
-            "checked_sentiment with positive, neutral, negative or none, and checked_category only "
-            f"to change it. Then: absq analyze {options.file} --checks {options.out} --out DIR "
-            f"--save {options.file}"
+            f"Wrote {counted(len(sheet), options.unit)} to {options.out}. From the top down, fill "
+            f"in {_TO_FILL_IN[options.unit]}. Then: absq analyze {options.file} "
+            f"--checks {options.out} --out DIR --save {options.file}"
         ]
     )
 
@@ -35,8 +41,8 @@ def write_sheet(options: Namespace) -> None:
 def with_sheets(analysis: "absq.Analysis", options: Namespace) -> "absq.Analysis":
     for path in options.checks or ():
         analysis = analysis.with_checks(path)
-    if options.checks and analysis.checks.empty:
-        tell(["No row has its checked_sentiment filled in, so nothing was corrected."], "Warning: ")
+    if options.checks and not analysis.check_count:
+        tell(["No row has its answer filled in, so nothing was corrected."], "Warning: ")
     elif options.checks and not options.save:
         tell([f"{options.file.name} is unchanged. To keep the checks, add --save {options.file}."])
     return analysis

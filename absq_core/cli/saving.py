@@ -6,9 +6,7 @@ from pathlib import Path
 from absq_core.analysis import Analysis, saved
 from absq_core.analysis.adding.addition import last_change
 from absq_core.analysis.filing import Choice
-from absq_core.categories.discovery import discover
-from absq_core.categories.space import unpack
-from absq_core.categories.wording import wording
+from absq_core.categories.scheme import Scheme, listed_scheme
 from absq_core.errors import InputError
 from absq_core.export.ownership import fingerprint
 from absq_core.files import check_replaceable, check_writable, locked, real
@@ -21,21 +19,16 @@ class ChangedError(InputError):
 
 def users_work(analysis: Analysis, given: Choice | None = None) -> list[str]:
     """In words, what analysing its file again would lose. `given` categories are in a file too."""
-    work = [counted(len(analysis.checks), "check")] if len(analysis.checks) else []
-    if _has_own_categories(analysis) and analysis.scheme.examples != given:
+    work = [counted(analysis.check_count, "check")] if analysis.check_count else []
+    if analysis.scheme.kind == "own" and not _is_as_given(analysis.scheme, given):
         work.append("your own categories")
     if last_change(analysis.source.additions):
         work.append("added reviews")
     return work
 
 
-def _has_own_categories(analysis: Analysis) -> bool:
-    """Discovered ones are the user's once they are no longer what discovery gives."""
-    scheme, records = analysis.scheme, analysis.records
-    if scheme.kind != "discovered":
-        return scheme.kind == "own"
-    found = discover(unpack(records["vector"].to_numpy()), wording(records), records["opinion_id"])
-    return found.examples != scheme.examples
+def _is_as_given(scheme: Scheme, given: Choice | None) -> bool:
+    return isinstance(given, dict) and scheme.examples == listed_scheme("own", given, {}).examples
 
 
 class Destination:

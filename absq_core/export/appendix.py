@@ -30,7 +30,7 @@ def appendix(analysis: Analysis) -> list[Part]:
 
 
 def _estimates(analysis: Analysis) -> Part:
-    names = [name for name in analysis.categories if len(analysis.rows(name))]
+    names = [name for name in analysis.categories if len(analysis.opinion_table.rows(name))]
     shown, table = names[:_SIDE_BY_SIDE_CATEGORIES], analysis.prevalence
     figures = [
         charts.side_by_side(table, categories=shown[first:][:_PANELS_PER_PAGE])

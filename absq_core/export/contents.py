@@ -87,7 +87,9 @@ class Contents:
     def focus(self) -> list[str]:
         """The categories that the findings point to, then the others by volume."""
         pointed = [finding.category for finding in self.findings if finding.category]
-        discussed = [name for name in self.analysis.categories if len(self.analysis.rows(name))]
+        discussed = [
+            name for name in self.analysis.categories if len(self.analysis.opinion_table.rows(name))
+        ]
         return list(dict.fromkeys([*pointed, *discussed]))
 
     @cached_property
@@ -148,6 +150,6 @@ class Contents:
             room = (_MOST_CELLS if asked else _MOST_UNASKED_CELLS) // max(parts, 1)
             return self.focus[: max(room, 1)], (RECOMMENDED,)
         categories = self.analysis.categories
-        cells = sum(min(parts, len(self.analysis.rows(name))) for name in categories)
+        cells = sum(min(parts, len(self.analysis.opinion_table.rows(name))) for name in categories)
         quick = cells > _MOST_CELLS_FOR_ALL_QUANTIFIERS
         return categories, _QUICK_QUANTIFIERS if quick else QUANTIFIERS

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from absq_core.analysis import Analysis
-from absq_core.analysis.check_sheet import labelled_table
+from absq_core.analysis.checks.opinion_sheet import labelled_table
 from absq_core.categories.lists import as_table
 from absq_core.export.contents import Contents
 from absq_core.export.delimited import csv, spreadsheet_csv
@@ -16,12 +16,13 @@ from absq_core.insights import Finding
 # A sheet is slow to write, and opinions.csv lies beside it with them all.
 _WORKBOOK_OPINIONS = 5000
 # Each row of these says for itself whether it was checked.
-_BY_OPINION = ("opinions.csv", "checks.csv")
+_ROW_BY_ROW = ("review_categories.csv", "opinions.csv", "checks.csv")
 # Not "categories.csv", which is what people will have called the list that they edited.
 PROPOSAL = "discovered_categories.csv"
 ALWAYS = (
     "prevalence.csv",
     "complaints.csv",
+    "review_categories.csv",
     "themes.csv",
     "opinions.csv",
     "report.html",
@@ -52,13 +53,14 @@ def write(
         "trend.csv": contents.trend if trend else None,
         "prevalence.csv": analysis.prevalence,
         "complaints.csv": contents.all_complaints,
+        "review_categories.csv": analysis.review_categories,
         "themes.csv": analysis.themes,
         "opinions.csv": analysis.opinions,
         "checks.csv": labelled_table(analysis) if len(analysis.checks) else None,
         "errors.csv": Provenance(analysis).marked(analysis.errors) if analysis.has_truth else None,
     }
     files = {
-        name: csv(with_scope_columns(table, analysis, uses_checks=name not in _BY_OPINION))
+        name: csv(with_scope_columns(table, analysis, uses_checks=name not in _ROW_BY_ROW))
         for name, table in tables.items()
         if table is not None
     }

@@ -1,21 +1,16 @@
-"""Vectors of meaning for opinions and for short texts: each distinct text is encoded once."""
+"""Vectors of meaning for clauses and categories: each distinct text is encoded once."""
 
-import hashlib
+import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from absq_core.categories.glossary import english, without_pronoun
-from absq_core.categories.space import ENCODER, REVISION, TABLES, pack, space, unpack
-from absq_core.categories.wording import plain
+from absq_core.categories.vectors import ENCODER, ENCODER_VERSION, REVISION, pack
 from absq_core.inference.cache import VectorCache
 from absq_core.progress import Progress, silent
-from absq_core.text.scores import without_scores
 
 if TYPE_CHECKING:
     from absq_core.networks.hardware import Hardware
@@ -23,10 +18,9 @@ if TYPE_CHECKING:
 
 STAGE = "Finding themes"
 _CHUNK_SIZE = 2000
-# Beside a phrase that is only the aspect, and one that has none, the sentence counts for this much.
-_CONTEXT_WITH_ASPECT, _CONTEXT_WITHOUT = 0.7, 1.0
-_TOWARDS_ENGLISH = 0.75
+_LOOSE_MARK = re.compile(r" (?=[.,!?;:)])|(?<=\w) (?=' \w)|(?<=\w ') (?=\w)")
 _LOADING = threading.Lock()
+_ENCODERS: dict["Hardware", "SentenceEncoder"] = {}
 
 
 @dataclass(frozen=True)
@@ -38,63 +32,34 @@ class Meanings:
     cache: bool = False
     progress: Progress = silent
 
-    def of_opinions(self, words: pd.DataFrame) -> list[bytes]:
-        """Packed vectors, from the opinions' `wording`."""
-        phrases = list(map(without_pronoun, words["phrase"].tolist(), words["aspect"].tolist()))
-        # Or "Food 5/5" and "Service 5/5" would be alike, for their scores.
-        phrases = [without_scores(text) or text for text in phrases]
-        contexts = [without_scores(text) or text for text in words["context"].tolist()]
-        known = self._as_written([*phrases, *filter(None, contexts)])
-        weights = np.where(words["aspect"] == "", _CONTEXT_WITHOUT, _CONTEXT_WITH_ASPECT)
-        packed = self._towards_english([known[text] for text in phrases], words["aspect"].tolist())
-        partial = np.flatnonzero(words["context"] != "")
-        for rows in np.array_split(partial, len(partial) // _CHUNK_SIZE + 1):
-            context = unpack(known[contexts[row]] for row in rows)
-            mixed = unpack(packed[row] for row in rows) + weights[rows, None] * context
-            for row, vector in zip(rows, pack(mixed), strict=True):
-                packed[row] = vector
-        return packed
+    def __call__(self, texts: Sequence[str]) -> list[bytes]:
+        """A packed vector for each text."""
+        if not texts:
+            return []
+        from absq_core.networks.hardware import choose_hardware
 
-    def of_texts(self, texts: Iterable[str]) -> dict[str, bytes]:
-        """Packed vectors of categories' names and examples."""
-        known = self._as_written(texts)
-        return dict(zip(known, self._towards_english([*known.values()], [*known]), strict=True))
-
-    def _towards_english(self, packed: list[bytes], aspects: list[str]) -> list[bytes]:
-        """Where the glossary has the aspect, part of its vector is swapped for the English one."""
-        words = {aspect: word for aspect in set(aspects) if (word := english(aspect))}
-        known = self._as_written([*words, *words.values()])
-        sources, targets = (unpack(known[text] for text in own) for own in (words, words.values()))
-        shift_of = dict(zip(words, _TOWARDS_ENGLISH * (targets - sources), strict=True))
-        return [
-            pack(unpack([vector]) + shift_of[aspect])[0] if aspect in words else vector
-            for vector, aspect in zip(packed, aspects, strict=True)
-        ]
-
-    def _as_written(self, texts: Iterable[str]) -> dict[str, bytes]:
-        spellings = {text: plain(text) or text for text in set(texts)}
+        hardware = choose_hardware(self.device, self.precision)
+        spellings = {text: _plain(text) or text for text in set(texts)}
         distinct = sorted(set(spellings.values()), key=lambda text: (len(text), text))
-        store = VectorCache(f"{_fingerprint()} {self.precision}") if self.cache else None
+        store = VectorCache(f"{ENCODER_VERSION} {hardware.precision}") if self.cache else None
         known = store.get(distinct) if store else {}
         missing = [text for text in distinct if text not in known]
-        done, total = 0, sum(map(len, missing))
+        done, total = 0, max(sum(map(len, missing)), 1)
         for start in range(0, len(missing), _CHUNK_SIZE):
             self.progress(STAGE, len(missing) * done // total, len(missing))
             chunk = missing[start : start + _CHUNK_SIZE]
-            found = dict(zip(chunk, pack(space().reduce(self.encode(chunk))), strict=True))
+            found = dict(zip(chunk, pack(self._encode(chunk, hardware)), strict=True))
             if store:
                 store.put(found)
             known |= found
             done += sum(map(len, chunk))
         if missing:
             self.progress(STAGE, len(missing), len(missing))
-        return {text: known[spelling] for text, spelling in spellings.items()}
+        return [known[spellings[text]] for text in texts]
 
-    def encode(self, texts: list[str]) -> np.ndarray:
-        """The encoder's own vectors, before they are reduced."""
-        from absq_core.networks.hardware import choose_hardware, processor_instead
+    def _encode(self, texts: list[str], hardware: "Hardware") -> np.ndarray:
+        from absq_core.networks.hardware import processor_instead
 
-        hardware = choose_hardware(self.device, self.precision)
         try:
             with hardware.in_use():
                 return self._encoder(hardware)(texts)
@@ -112,9 +77,6 @@ class Meanings:
             return _ENCODERS[hardware]
 
 
-_ENCODERS: dict["Hardware", "SentenceEncoder"] = {}
-
-
-@cache
-def _fingerprint() -> str:
-    return f"{ENCODER} {REVISION} {hashlib.sha256(TABLES.read_bytes()).hexdigest()}"
+def _plain(text: str) -> str:
+    """One spelling for the encoder, whatever the case, and whether or not marks were split off."""
+    return " ".join(_LOOSE_MARK.sub("", text.lower().replace("_", " ")).split()).strip(" .,!;:")

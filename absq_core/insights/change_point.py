@@ -59,7 +59,9 @@ def pooled_verdict(analysis: Analysis, category: str) -> str:
 
 
 def _measure(groups: Partition, category: str) -> Measure:
-    negative = groups.analysis.chances[groups.analysis.rows(category), 2]
+    negative = groups.analysis.opinion_table.chances[
+        groups.analysis.opinion_table.rows(category), 2
+    ]
     return "reviews" if negative.sum() > _ALL_COMPLAINTS * len(negative) else "opinions"
 
 

@@ -121,7 +121,11 @@ def _complaints(partition: Partition, category: str, is_worse: bool) -> Change:
 def _sentiment(partition: Partition, category: str, is_worse: bool) -> Change:
     rows, places = partition.opinions(category)
     parts = [rows[partition.parts[places] == side] for side in (_BEFORE, _AFTER)]
-    shares = partition.analysis.shares(category, parts)["estimate"].to_numpy().reshape(2, 3)
+    shares = (
+        partition.analysis.opinion_table.shares(category, parts)["estimate"]
+        .to_numpy()
+        .reshape(2, 3)
+    )
     moves = (shares[_AFTER] - shares[_BEFORE]) * (-1 if is_worse else 1)
     sentiment, column = ("positive", 0) if moves[0] > -moves[2] else ("negative", 2)
     before, after = shares[:, column]

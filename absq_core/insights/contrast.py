@@ -11,7 +11,7 @@ def contrast(
     if measure == "reviews":
         here, there = (own.complaints(None, [category])["estimate"][0] for own in (one, other))
         return "negative", here, there
-    here, there = (own.shares(category, [own.rows(category)])["estimate"] for own in (one, other))
+    here, there = (own.estimate(["Recommended"], category)["estimate"] for own in (one, other))
     if abs(here[0] - there[0]) > 2 * abs(here[2] - there[2]):
         return "positive", here[0], there[0]
     return "negative", here[2], there[2]

@@ -62,13 +62,13 @@ def _estimates(
         starts, ends = np.searchsorted(partition.parts[places][order], [own, own + 1])
         parts = [rows[order[start:end]] for start, end in zip(starts, ends, strict=True)]
         truths = _true_shares(partition, category, count)[own]
-        table = partition.analysis.shares(category, parts, quantifiers, truths=truths)
+        table = partition.analysis.opinion_table.shares(category, parts, quantifiers, truths=truths)
         tables.append(table.assign(sample=own[table["sample"]]))
     return join(tables)
 
 
 def _true_shares(partition: Partition, category: str, count: int) -> np.ndarray:
-    truth = partition.analysis.true_opinions
+    truth = partition.analysis.opinion_table.truth
     truth = truth[truth["category"] == category]
     parts = partition.parts[partition.places(truth["review"].to_numpy())]
     cells = (3 * parts + labels_of(truth["sentiment"]))[parts >= 0]

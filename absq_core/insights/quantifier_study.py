@@ -41,7 +41,9 @@ class QuantifierStudy:
 
     def ordered_opinions(self, category: str) -> pd.DataFrame:
         """As EntQuaNet reads them: the surest first."""
-        return self.analysis.opinions.iloc[self.analysis.rows(category)].sort_values("entropy")
+        return self.analysis.opinions.iloc[self.analysis.opinion_table.rows(category)].sort_values(
+            "entropy"
+        )
 
     def evaluation(
         self,
@@ -97,7 +99,7 @@ class QuantifierStudy:
         profile = self.analysis.profile
         stored = profile.stored_evaluation(protocol)
         # Stored results are by the model's own categories, whatever the analysis's are.
-        members = profile.members(self.analysis.origin(category)) or [category]
+        members = profile.members(self.analysis.opinion_table.origin(category)) or [category]
         return replace(stored, samples=stored.samples[stored.samples["category"].isin(members)])
 
 

@@ -7,8 +7,8 @@ from absq_core.categories.scheme import OTHER
 def is_overall(analysis: Analysis, category: str) -> bool:
     """Whether it is a verdict on the whole. A roll-up is one if most of its opinions are."""
     if analysis.scheme.kind != "model":
-        return category in analysis.scheme.overall
-    codes = analysis.records["category"].iloc[analysis.rows(category)]
+        return any(one.is_overall for one in analysis.scheme.by_name.get(category, ()))
+    codes = analysis.filed.iloc[analysis.opinion_table.rows(category)]
     return bool(2 * codes.isin(analysis.profile.manifest.overall).sum() > len(codes))
 
 

@@ -18,7 +18,9 @@ _LEAST_PART = 0.2  # of a roll-up's complaints
 def verdict_within(analysis: Analysis) -> list[Finding]:
     """The overall verdict, where it is the smaller part of an entity or an attribute."""
     fine = analysis.at_level("category")
-    codes = [code for code in analysis.profile.manifest.overall if len(fine.rows(code))]
+    codes = [
+        code for code in analysis.profile.manifest.overall if len(fine.opinion_table.rows(code))
+    ]
     if not codes:
         return []
     row = next(overview(fine, codes).itertuples())
@@ -41,7 +43,7 @@ def with_parts(findings: list[Finding], analysis: Analysis) -> list[Finding]:
 
 def _with_parts(finding: Finding, analysis: Analysis, opinions: pd.DataFrame) -> Finding:
     category = finding.category or ""
-    opinions = opinions.iloc[analysis.rows(category)]
+    opinions = opinions.iloc[analysis.opinion_table.rows(category)]
     if opinions["category"].nunique() < 2:
         return finding
     codes = opinions.loc[opinions["sentiment"] == "negative", "category"]

@@ -89,7 +89,10 @@ def drivers(
 
 def explain_share(analysis: Analysis, category: str, sentiment: str) -> str:
     """In plain words, why the estimated share is not simply the count of the listed sentences."""
-    listed, total = len(_opinions(analysis, category, sentiment)), len(analysis.rows(category))
+    listed, total = (
+        len(_opinions(analysis, category, sentiment)),
+        len(analysis.opinion_table.rows(category)),
+    )
     if not total:
         return "There is no opinion in this category."
     share = analysis.estimate([RECOMMENDED], [category])["estimate"][SENTIMENTS.index(sentiment)]
@@ -109,7 +112,7 @@ def _opinions(
         raise InputError(f'There is no sentiment "{sentiment}". Use: {", ".join(SENTIMENTS)}.')
     opinions = analysis.opinions
     if category is not None:
-        opinions = opinions.iloc[analysis.rows(category)]
+        opinions = opinions.iloc[analysis.opinion_table.rows(category)]
     opinions = opinions[opinions["sentiment"].isin([sentiment] if sentiment else SENTIMENTS)]
     return opinions if theme is None else opinions[opinions["theme"] == theme]
 

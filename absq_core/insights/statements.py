@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from absq_core.categories.space import OVERALL
 from absq_core.insights.finding import Finding, Kind, Tone, between, percent, subject
 from absq_core.quantification.tables import FEW_OPINIONS
 from absq_core.readers.wording import counted
@@ -116,7 +115,7 @@ def _on_complaints(kind: Kind, title: str, text: str, row: Any) -> Finding:
 
 def _verdict(row: Any) -> str:
     side = _larger_side(row)
-    whole = "the whole" if row.category == OVERALL else f"the whole ({subject(row.category)})"
+    whole = "the whole" if row.category == "Overall" else f"the whole ({subject(row.category)})"
     if row.few_opinions:
         verb = "judges" if row.n == 1 else "judge"
         text = f"Only {counted(row.n, 'opinion')} {verb} {whole}, too few for a share"

@@ -68,7 +68,7 @@ class Partition:
 
     def opinions(self, category: str) -> tuple[np.ndarray, np.ndarray]:
         """The category's rows in `analysis.records`, and the place of each one's review."""
-        rows = self.analysis.rows(category)
+        rows = self.analysis.opinion_table.rows(category)
         places = self.places(self.analysis.records["review"].to_numpy()[rows])
         kept = self.parts[places] >= 0
         return rows[kept], places[kept]
@@ -78,7 +78,7 @@ def tally(partitions: Sequence[Partition], category: str, count: int) -> Tally:
     posteriors, reviews, first = [], [], 0
     for partition in partitions:
         rows, places = partition.opinions(category)
-        posteriors.append(partition.analysis.chances[rows])
+        posteriors.append(partition.analysis.opinion_table.chances[rows])
         reviews.append(first + places)
         first += len(partition.parts)
     distinct, review, sizes = np.unique(
@@ -128,7 +128,7 @@ def review_chances(analysis: Analysis, category: str) -> np.ndarray:
     """Review × sentiment: the highest posterior among the review's opinions in the category."""
     rows, places = whole(analysis).opinions(category)
     chances = np.zeros((len(analysis.reviews), 3))
-    np.maximum.at(chances, places, analysis.chances[rows].astype(float))
+    np.maximum.at(chances, places, analysis.opinion_table.chances[rows].astype(float))
     return chances
 
 

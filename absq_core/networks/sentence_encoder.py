@@ -18,7 +18,7 @@ _TOKENS_A_BATCH = 1024
 
 
 class SentenceEncoder:
-    """An untuned BERT-style embedding model, pooled at its first token."""
+    """An untuned BERT-style embedding model, pooled by the mean of its tokens."""
 
     def __init__(
         self, name: str, revision: str, hardware: Hardware, progress: Progress = silent
@@ -42,8 +42,8 @@ class SentenceEncoder:
         tokens = self._tokens(texts)
 
         def encode(batch: list[int]) -> np.ndarray:
-            first = self._first_states(self._embed([tokens[row] for row in batch]))
-            return torch.nn.functional.normalize(first.float()).cpu().numpy()
+            states = self._states(self._embed([tokens[row] for row in batch]))
+            return torch.nn.functional.normalize(states.float().mean(dim=1)).cpu().numpy()
 
         vectors = np.empty((len(texts), self._network.config.hidden_size), np.float32)
         for batch, own in over_batches(encode, _batches(tokens), self.hardware):
@@ -57,12 +57,12 @@ class SentenceEncoder:
     def _embed(self, tokens: Sequence[list[int]]) -> Tensor:
         return self._network.embeddings(torch.tensor(tokens))
 
-    def _first_states(self, hidden: Tensor) -> Tensor:
+    def _states(self, hidden: Tensor) -> Tensor:
         if self._int8:
-            return self._int8(hidden, torch.ones(hidden.shape[:2]))[:, 0]
+            return self._int8(hidden, torch.ones(hidden.shape[:2]))
         for layer in self._network.encoder.layer:
             hidden = layer(hidden)
-        return hidden[:, 0]
+        return hidden
 
 
 def _batches(tokens: Sequence[list[int]]) -> Iterator[list[int]]:

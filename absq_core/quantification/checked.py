@@ -24,6 +24,7 @@ class Category(NamedTuple):
     checked: Checked  # those that the model filed here, or that belong here
     filed: np.ndarray  # which of those the model filed here
     belong: np.ndarray
+    vouch: np.ndarray  # which were checked under today's categories
 
 
 def effective_count(weights: np.ndarray) -> float:

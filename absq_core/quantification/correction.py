@@ -55,9 +55,7 @@ class Correction:
     margins_before: np.ndarray  # below and above, without the noise of a finite count
     margins: np.ndarray
     count: int
-    variance: float  # of one check
     size: float  # the opinions that belong here, for each one filed here
-    size_margin: float
 
     def chances(self, posteriors: np.ndarray) -> np.ndarray:
         return tilted(posteriors, self.after, self.slope)
@@ -106,9 +104,11 @@ class Correction:
 
 
 def corrections(
-    categories: Sequence[Category], everything: Checked, moved: np.ndarray
+    categories: Sequence[Category], everything: Checked, moved: np.ndarray, vouch: np.ndarray
 ) -> list[Correction]:
-    """One for each category. `moved` marks those of all the checks that changed category."""
+    """One for each category. Of all the checks, `moved` marks those that changed category, and
+    `vouch` those that were made under today's categories.
+    """
     unchecked = np.array([histogram(own.posteriors, 1 / len(own.posteriors)) for own in categories])
     estimates = np.array([own.shares[0] for own in categories])
     before = tilts_for(estimates, unchecked @ curves(1.0, TILT_EDGES))
@@ -130,8 +130,7 @@ def corrections(
     low, _, high = quantiles(edges, logs / dispersion, estimates, priors)
     low, high = np.minimum(low, median), np.maximum(high, median)
 
-    spurious, misfiled = usual_rates(everything, moved)
-    variances = dispersion * label_variances(unchecked, after, slope)
+    spurious, misfiled = usual_rates(everything, moved, vouch)
     results = []
     for place, own in enumerate(categories):
         filing = misfiling(own, after[place], slope, spurious, misfiled)
@@ -145,9 +144,7 @@ def corrections(
                 margins_before=margins[place],
                 margins=np.hypot(spread, filing.margin),
                 count=len(own.posteriors),
-                variance=float(variances[place].mean()),
                 size=filing.size,
-                size_margin=filing.size_margin,
             )
         )
     return results

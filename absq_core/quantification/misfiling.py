@@ -17,7 +17,6 @@ class Misfiling(NamedTuple):
     shift: np.ndarray
     margin: np.ndarray
     size: float
-    size_margin: float
 
 
 def _rates_by_reading(
@@ -37,7 +36,7 @@ def misfiling(
     checked, filed = category.checked._replace(weights=capped_weights(category)), category.filed
     leaving = _rates_by_reading(checked.take(filed), ~category.belong[filed], spurious)
     staying = 1 - leaving[category.posteriors.argmax(axis=1)]
-    count = effective_count(checked.weights[filed])
+    count = effective_count(checked.weights[filed & category.vouch])
     joined = checked.take(~filed)
     gained = joined.weights / len(staying) * len(joined.weights) / (len(joined.weights) + 1)
     size = staying.mean() + gained.sum()
@@ -48,13 +47,16 @@ def misfiling(
     rate = trust * (1 - staying.mean()) + (1 - trust) * misfiled
     margin = Z * np.sqrt(rate / (count + _MISFILING_PRIOR) + gained @ gained)
     shift = total / size - chances.mean(axis=0)
-    return Misfiling(shift, margin * chances.std(axis=0) / size, size, margin)
+    return Misfiling(shift, margin * chances.std(axis=0) / size, size)
 
 
-def usual_rates(everything: Checked, moved: np.ndarray) -> tuple[np.ndarray, float]:
+def usual_rates(
+    everything: Checked, moved: np.ndarray, vouch: np.ndarray
+) -> tuple[np.ndarray, float]:
     """Over all categories: of spurious opinions, by the model's reading, and of misfiled ones."""
     no_opinion = everything.labels.sum(axis=1) == 0
     # An opinion that moves is missed in one category and extra in another.
-    misfiled = np.average(no_opinion + 2 * moved, weights=everything.weights)
-    misfiled *= len(moved) / (len(moved) + _MISFILING_PRIOR)
+    weights = everything.weights * vouch
+    misfiled = weights @ (no_opinion + 2 * moved) / max(weights.sum(), 1e-300)
+    misfiled *= vouch.sum() / (vouch.sum() + _MISFILING_PRIOR)
     return _rates_by_reading(everything, no_opinion, 0.0), float(misfiled)

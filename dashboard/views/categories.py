@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from absq_core.analysis import filing
 from absq_core.analysis.members import contents, extremes
 from absq_core.categories import lists
 from absq_core.categories.codes import category_name
@@ -29,35 +30,36 @@ HINT = "For example\nSlow service: waited half an hour; the queue did not move\n
 
 
 def use_typed(*, is_edit: bool) -> None:
-    def choose() -> lists.CategoryList:
-        typed = lists.parse_lines(st.session_state[TYPED])
-        st.session_state[TYPED] = ""
-        return lists.extended(listed, typed) if is_edit else typed
+    text, st.session_state[TYPED] = st.session_state[TYPED], ""
+    change = filing.extended if is_edit else filing.file_under
+    ask("the new categories", lambda now, meanings: change(now, lists.parse_lines(text), meanings))
 
-    ask("the new categories", choose, is_edit=is_edit)
+
+def use(what: str, choose: Callable[[], filing.Choice]) -> None:
+    ask(what, lambda now, meanings: filing.file_under(now, choose(), meanings))
 
 
 def use_uploaded() -> None:
     if file := st.session_state[UPLOADED]:
-        read = partial(lists.read_list, file.getvalue(), file.name)
-        ask(f"the list in {file.name}", read, is_edit=False)
+        use(f"the list in {file.name}", partial(lists.read_list, file.getvalue(), file.name))
 
 
 def rename(old: str, key: str) -> None:
     new = " ".join(st.session_state[key].split())
-    ask(f"the renaming of {old}", lambda: lists.renamed(listed, old, new), show=new)
+    ask(f"the renaming of {old}", lambda now, _: now.rename_category(old, new), show=new)
 
 
 def merge(old: str, new: str) -> None:
-    ask(f"the merging of {old}", lambda: lists.renamed(listed, old, new), show=new)
+    ask(f"the merging of {old}", lambda now, _: now.rename_category(old, new), show=new)
 
 
 def drop(name: str) -> None:
-    ask(f"the dropping of {name}", lambda: lists.without(listed, name) or "model")
+    ask(f"the dropping of {name}", lambda now, meanings: filing.dropped(now, name, meanings))
 
 
 def move(example: str, source: str, target: str) -> None:
-    ask("the move", lambda: lists.extended(listed, {target: (example,)}), show=source)
+    more = {target: (example,)}
+    ask("the move", lambda now, meanings: filing.extended(now, more, meanings), show=source)
 
 
 def menu(label: str, key: str, names: list[str], on_choice: Callable[[str], None]) -> None:
@@ -92,7 +94,7 @@ def show_entry() -> None:
 
 def show_actions() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        suggest = partial(ask, "the suggested categories", lambda: "discover")
+        suggest = partial(use, "the suggested categories", lambda: "discover")
         st.button("Suggest categories", icon=":material/lightbulb:", on_click=suggest)
         with st.popover("Open a list", icon=":material/upload:"):
             label = "A table with the columns category and example"
@@ -104,7 +106,7 @@ def show_actions() -> None:
                 "Download the list", "categories", "csv", partial(spreadsheet_csv, table), icon=icon
             )
         if listed and view.whole.records["model_category"].nunique() > 1:
-            back = partial(ask, "the return to the first categories", lambda: "model")
+            back = partial(use, "the return to the first categories", lambda: "model")
             st.button("Back to the first categories", on_click=back)
         undo_button(view, "categories")
 

@@ -10,18 +10,17 @@ import pandas as pd
 import streamlit as st
 
 from absq_core import export, insights
-from absq_core.analysis.check_draw import checks_to_halve, draw_order, next_opinion
-from absq_core.analysis.check_sheet import labelled_table
-from absq_core.analysis.checks import ANSWERS
+from absq_core.analysis.checks.answers import ANSWERS
+from absq_core.analysis.checks.opinion_sheet import labelled_table, waiting
 from absq_core.categories.codes import category_name
 from absq_core.errors import AbsqError
 from absq_core.insights.finding import percent
 from absq_core.insights.ranking import ranked
 from absq_core.insights.short_names import shortened
 from absq_core.quantification.quantifiers import RECOMMENDED
-from page_text import counted, highlighted, literal, sentiment_tag
+from page_text import highlighted, literal, sentiment_tag
 from widgets.chart_cards import download
-from widgets.correction import ANSWER_NAMES, categories_to_choose
+from widgets.correction import ANSWER_NAMES, categories_to_choose, opinion_at
 from widgets.page_head import header, undo_button
 
 ANSWER_KEYS = dict(zip(ANSWERS, "1230", strict=True))
@@ -118,11 +117,6 @@ def show_ranges() -> None:
     shown = before.index[before.index.isin(now.index)]
     rows = map(range_row, now.loc[shown].itertuples(), before.loc[shown].itertuples())
     st.html(f'<ul class="ranges tone-negative">{"".join(rows)}</ul>')
-    if more := checks_to_halve(view.analysis, estimates[estimates["n"] > 0], order):
-        st.caption(
-            f"About {counted(more, 'more check')} would halve the doubt that comes from the "
-            "model. The rest of a range narrows only with more reviews."
-        )
 
 
 def take_sheet(key: str) -> None:
@@ -168,7 +162,7 @@ view = header("Check")
 if view.whole.records.empty:
     st.info("No opinion was found in these reviews.", icon=":material/info:")
     st.stop()
-order = between_checks("order", lambda: draw_order(view.whole))
+order = waiting(view.whole)
 left, right = st.columns([3, 2])
 card = left.card(
     "Is this right?",
@@ -179,8 +173,8 @@ card = left.card(
 with card.header_extras:
     undo_button(view, "checks", shortcut="Z", type="tertiary")
 with card:
-    if opinion := next_opinion(view.whole, order):
-        show_opinion(opinion)
+    if len(order):
+        show_opinion(opinion_at(view.whole, order.index[0], order.iloc[0]))
     else:
         st.success("Every opinion is checked, so the figures are your own counts.")
 with right.card(

@@ -113,7 +113,7 @@ analysis, chosen = view.analysis, view.selection
 category, sentiment, theme = chosen.category, chosen.sentiment, chosen.theme
 key, searching = (category, sentiment), bool(chosen.search.strip())
 
-if category and len(analysis.rows(category)):
+if category and len(analysis.opinion_table.rows(category)):
     st.container(border=True, key="panel-shares").html(
         view.memo(("shares", key), partial(shares_of, category))
     )

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from absq_core.analysis import Analysis
-from absq_core.analysis.check_draw import opinion_by_id
-from absq_core.analysis.checks import ANSWERS, NO_OPINION
+from absq_core.analysis.checks.answers import ANSWERS, NO_OPINION
+from absq_core.analysis.checks.opinion_sheet import by_category
 from absq_core.categories.codes import category_name
 from absq_core.insights.short_names import shortened
 from page_text import highlighted
@@ -18,8 +18,15 @@ ANSWER_NAMES = {name: name.capitalize() for name in ANSWERS} | {NO_OPINION: "Not
 def categories_to_choose(analysis: Analysis) -> list[str]:
     """The most discussed first."""
     found = analysis.without_checks().at_level("category").categories
-    known = analysis.known_categories
+    known = set(analysis.at_level("category").ids)
     return [*(name for name in found if name in known), *sorted(known.difference(found))]
+
+
+def opinion_at(analysis: Analysis, place: int, chance: float | None = None) -> Any:
+    """Its row of `opinions` by category, with its review's `text`."""
+    text = analysis.reviews["text"][analysis.records["review"].iloc[place]]
+    row = by_category(analysis).take(slice(place, place + 1))
+    return next(row.assign(text=text, chance=chance).itertuples())
 
 
 def show(view: View, row: Any) -> None:
@@ -30,7 +37,8 @@ def show(view: View, row: Any) -> None:
 
 @st.dialog("Change this opinion")
 def _ask(view: View, opinion_id: str) -> None:
-    opinion, categories = opinion_by_id(view.whole, opinion_id), categories_to_choose(view.whole)
+    place = int((view.whole.records["opinion_id"] == opinion_id).argmax())
+    opinion, categories = opinion_at(view.whole, place), categories_to_choose(view.whole)
     st.html(highlighted(opinion))
     with st.form(f"correction-{opinion_id}", border=False):
         sentiment = st.segmented_control(

@@ -7,6 +7,7 @@ import pytest
 
 import absq_core as absq
 from absq_core.analysis.adding.identity import opinion_ids
+from absq_core.categories.clauses import cut_into_clauses
 from absq_core.corpus import SENTIMENTS
 from absq_core.inference.records import POSTERIORS
 
@@ -52,7 +53,9 @@ def written(simulated):
         records[POSTERIORS] = 0.05 + 0.85 * np.eye(3)[[SENTIMENTS.index(s) for s in sentiments]]
         reviews = analysis.reviews.assign(text=records["sentence"])
         records["opinion_id"] = opinion_ids(records, reviews, analysis.fields, has_ids=False)
-        return absq.refile(replace(analysis, records=records, reviews=reviews), "model")
+        clauses, records["clause"] = cut_into_clauses(reviews["text"], records)
+        analysis = replace(analysis, records=records, reviews=reviews, clauses=clauses)
+        return absq.refile(analysis, "model")
 
     return analysis_of
 

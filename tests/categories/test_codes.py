@@ -31,6 +31,6 @@ def test_the_attribute_level_gathers_all_prices_and_their_error_rates(simulated)
     analysis = simulated(["negative"] * 3, codes).at_level("attribute")
     assert analysis.opinions["category"].tolist() == ["PRICES", "PRICES", "QUALITY"]
     assert analysis.estimate(["CC"], "PRICES")["true"].tolist() == [0, 0, 1]
-    reference = analysis.reference("PRICES")
+    reference = analysis.opinion_table.reference("PRICES")
     assert np.unique(reference.held_out.categories[reference.own]).tolist() == ["FOOD#PRICES"]
     assert analysis.notices == []

@@ -1,10 +1,7 @@
-from dataclasses import replace
-
 import pandas as pd
 
 import absq_core as absq
 from absq_core.analysis.saved import load, to_bytes
-from absq_core.categories.lists import renamed
 from absq_core.cli import main
 from absq_core.cli.saving import users_work
 
@@ -12,8 +9,7 @@ from absq_core.cli.saving import users_work
 def test_discovered_categories_are_the_users_work_once_edited(complaints):
     found = absq.refile(complaints, "discover")
     assert users_work(load(to_bytes(found))) == []
-    edited = replace(found.scheme, examples=renamed(found.scheme.examples, "Price", "Cost"))
-    assert users_work(replace(found, scheme=edited)) == ["your own categories"]
+    assert users_work(found.rename_category(found.categories[0], "Mine")) == ["your own categories"]
 
 
 def test_a_saved_analysis_is_refiled_by_a_proposal_that_was_edited(complaints, tmp_path, capsys):

@@ -1,6 +1,8 @@
 import pytest
 
 from absq_core.categories import lists
+from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import listed_scheme
 from absq_core.errors import InputError
 
 LIST = {"Slow service": ("long queue", "waited"), "Wi-Fi": ()}
@@ -44,15 +46,38 @@ def test_a_useless_list_is_an_input_error(categories):
         lists.as_list(categories)
 
 
-def test_renaming_keeps_the_place_and_merging_keeps_the_old_name_as_an_example():
-    assert list(lists.renamed(LIST, "Slow service", "Waiting")) == ["Waiting", "Wi-Fi"]
-    assert lists.renamed(LIST, "Wi-Fi", "slow service") == {
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "TV, Open 9:00 to 17:00, and Price (fees, tips)",
+        "TV; Open 9:00 to 17:00; Price (fees, tips).",
+        "- TV\n• Open 9:00 to 17:00\n\n* Price (fees, tips)",
+        "1. TV,\n2) Open 9:00 to 17:00,\n3. Price (fees, tips):",
+    ],
+)
+def test_lists_work_as_people_type_them(typed):
+    names = ["TV", "Open 9:00 to 17:00", "Price (fees, tips)"]
+    assert lists.parse_lines(typed) == dict.fromkeys(names, ())
+    assert list(map(category_name, names)) == names
+
+
+def test_a_comma_is_part_of_a_name_that_has_a_line_to_itself():
+    assert list(lists.parse_lines("Wifi, speaker and sensors\nPrice")) == [
+        "Wifi, speaker and sensors",
+        "Price",
+    ]
+
+
+def test_a_merged_list_keeps_the_old_name_as_an_example():
+    scheme = listed_scheme("own", LIST, {})
+    assert list(scheme.renamed("Slow service", "Waiting").examples) == ["Waiting", "Wi-Fi"]
+    assert scheme.renamed("Wi-Fi", "slow service").examples == {
         "Slow service": ("long queue", "waited", "Wi-Fi")
     }
 
 
 def test_an_example_added_to_one_category_leaves_the_other():
-    assert lists.extended(LIST, {"wi-fi": ("Waited",)}) == {
+    assert listed_scheme("own", LIST, {}).extended({"wi-fi": ("Waited",)}).examples == {
         "Slow service": ("long queue",),
         "Wi-Fi": ("Waited",),
     }

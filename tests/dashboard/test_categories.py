@@ -28,7 +28,7 @@ def test_renaming_moving_merging_and_dropping(editor):
     assert editor.click("Save the name").analysis.categories == ["Soups"]
     moved = choose("Move to", "Parking")
     assert len(moved.scheme.examples["Parking"]) == 1
-    assert len(moved.rows("Parking"))
+    assert len(moved.opinion_table.rows("Parking"))
     assert choose("Merge into", "Parking").categories == ["Parking"]
     assert list(editor.click("Drop").analysis.scheme.examples) == ["**$1 or $2**"]
 

@@ -47,7 +47,9 @@ def planted(analysis, count, **columns):
     """With that many of the last file's plain complaints about food changed."""
     records = analysis.records.copy()
     is_added = records["review"].map(analysis.batches) == analysis.batches.max()
-    rows = records.index[is_added & (records["category"] == FOOD) & (records["p_negative"] > 0.5)]
+    rows = records.index[
+        is_added & (records["model_category"] == FOOD) & (records["p_negative"] > 0.5)
+    ]
     records.loc[rows[:count], list(columns)] = list(columns.values())
     return replace(analysis, records=records)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from absq_core.analysis.checks import ANSWERS
+from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights import complaints, findings, overview
 
@@ -95,7 +95,7 @@ def test_the_words_agree_with_the_figures(simulated, seed):
     assert 1 <= len(found) <= 6
     tones = ["bad" if "complaints so far" in one.text else one.tone for one in found]
     assert tones == sorted(tones, key=["bad", "good", "neutral"].index)
-    judged = (analysis.records["category"] == VERDICT).any()
+    judged = (analysis.records["model_category"] == VERDICT).any()
     assert [one.kind for one in found].count("overall") == judged
     blamed = {
         one.category for one in found if one.kind in ("priority", "next") and one.tone == "bad"

@@ -94,7 +94,7 @@ def with_three_doubtful(rest):
 @pytest.mark.parametrize(("rest", "place"), [("negative", 2), ("positive", 0)])
 def test_a_small_group_is_pulled_towards_its_own_file_under_a_filter_too(rest, place):
     analysis = with_three_doubtful(rest)
-    as_group = analysis.shares(PRICES, [np.arange(3)])["estimate"]
+    as_group = analysis.opinion_table.shares(PRICES, [np.arange(3)])["estimate"]
     filtered = analysis.filter(groups={"branch": "Small"}).at_level("entity").at_level("category")
     assert as_group[place] > 0.85
     assert filtered.estimate(["Recommended"])["estimate"].tolist() == as_group.tolist()

@@ -7,7 +7,7 @@ import pytest
 from simulation import simulate
 
 import absq_core as absq
-from absq_core.analysis.check_sheet import labelled_table
+from absq_core.analysis.checks.opinion_sheet import labelled_table
 from absq_core.cli import main
 
 FOOD, SERVICE = "FOOD#QUALITY", "SERVICE#GENERAL"

@@ -1,4 +1,4 @@
-"""What checks do to an analysis."""
+"""What checks of opinions do to the shares of sentiment."""
 
 from dataclasses import replace
 
@@ -9,8 +9,8 @@ from simulation import simulate
 
 from absq_core import insights
 from absq_core.analysis import saved
-from absq_core.analysis.check_draw import checks_to_halve, draw_order
-from absq_core.categories.scheme import Scheme
+from absq_core.analysis.checks.opinion_sheet import waiting
+from absq_core.categories.scheme import listed_scheme
 from absq_core.corpus import SENTIMENTS
 from absq_core.quantification.quantifiers import PAPER_QUANTIFIERS
 
@@ -69,9 +69,6 @@ def test_with_all_checked_the_shares_are_the_users_counts():
         table = shares(part)
         for name in BOUNDS:
             assert table[name].tolist() == pytest.approx(table["true"].tolist())
-    complaints = analysis.complaints()
-    for name in BOUNDS:
-        assert complaints[name].tolist() == pytest.approx((complaints["counted"] / 80).tolist())
 
 
 def test_a_hundred_checks_halve_the_error_of_a_model_that_is_far_off(misread):
@@ -107,15 +104,12 @@ def test_a_category_with_no_checks_borrows_from_the_rest(misread):
     assert error(shares(elsewhere, PRICES)) < 0.75 * error(shares(misread, PRICES))
 
 
-def test_groups_filters_and_complaints_are_corrected_alike(misread):
+def test_groups_and_filters_are_corrected_alike(misread):
     analysis = checked(misread, 200)
     north = analysis.filter(groups={"branch": "North"})
     assert error(shares(north)) < error(shares(north.without_checks())) / 2
     group = insights.compare(analysis, "branch", FOOD).query("group == 'North'")
     assert group["estimate"].tolist() == pytest.approx(shares(north, FOOD)["estimate"].tolist())
-    true = len(misread.truth.query("category == @FOOD and sentiment == 'negative'")) / 1500
-    [row] = analysis.complaints(categories=FOOD).itertuples()
-    assert misread.complaints(categories=FOOD)["high"][0] < row.low <= true <= row.high
 
 
 def test_a_group_in_which_alone_the_model_errs_is_corrected_by_its_own_checks():
@@ -135,7 +129,7 @@ def test_a_chosen_correction_fixes_that_opinion_and_speaks_for_no_other():
     for key in praise["opinion_id"][:20]:
         corrected = corrected.with_answer(key, "negative")
     rise = shares(corrected)["estimate"] - shares(analysis)["estimate"]
-    assert rise[2] == pytest.approx(20 / len(analysis.rows(FOOD)), abs=0.01)
+    assert rise[2] == pytest.approx(20 / len(analysis.opinion_table.rows(FOOD)), abs=0.01)
     assert rise[3:].abs().max() < 1e-9
     assert (corrected.opinions.loc[praise.index[:20], "sentiment"] == "negative").all()
     assert "20 checked opinions, chosen by hand" in corrected.checks_note
@@ -160,7 +154,7 @@ def test_what_is_no_opinion_leaves_the_shares_and_so_do_its_unchecked_likes():
         checked_sentiment=lambda s: s["checked_sentiment"].replace("negative", "none"),
     )
     gone = (cleared.opinions["sentiment"] == "none").sum()
-    assert sum(map(len, map(cleared.rows, cleared.categories))) == 1500 - gone
+    assert sum(map(len, map(cleared.opinion_table.rows, cleared.categories))) == 1500 - gone
     assert cleared.themes["n"].sum() == 1500 - gone
     assert shares(cleared, FOOD)["estimate"][2] < 0.06 < 0.25 < shares(analysis)["estimate"][2]
 
@@ -179,10 +173,6 @@ def test_misfiled_complaints_move_between_categories():
     others = len(truth.query("category == @SERVICE and sentiment != 'negative'"))
     negative = shares(moved, [FOOD, SERVICE])["estimate"].to_numpy()[2::3]
     assert negative == pytest.approx([0, complaints / (complaints + others)], abs=0.1)
-    food, service = moved.complaints(categories=[FOOD, SERVICE]).itertuples()
-    assert food.estimate < 0.05 < 0.15 < analysis.complaints(categories=FOOD)["estimate"][0]
-    assert analysis.complaints(categories=SERVICE)["high"][0] < service.low
-    assert service.low < complaints / 3000 < service.high
 
 
 def test_the_papers_quantifiers_ignore_checks():
@@ -201,12 +191,21 @@ def test_checks_survive_saving_reordering_and_new_categories(misread):
     shuffled = replace(analysis, records=analysis.records.sample(frac=1, random_state=0))
     pd.testing.assert_frame_equal(shares(shuffled), expected, atol=1e-5)
 
-    scheme = Scheme("own", {"Everything": ()})
-    refiled = replace(
-        analysis, scheme=scheme, records=analysis.records.assign(category="Everything")
-    )
+
+def test_checks_follow_a_rename_and_a_merge_but_vouch_for_no_new_list(misread):
+    analysis = checked(misread, 100, checked_category=[SERVICE] * 10 + [""] * 90)
+    renamed = analysis.rename_category(SERVICE, "Staff")
+    assert shares(renamed, "Staff")[BOUNDS].equals(shares(analysis, SERVICE)[BOUNDS])
+    assert renamed.checks_note == analysis.checks_note
+    sizes = analysis.opinions["category"].value_counts()
+    merged = renamed.rename_category(FOOD, "staff")
+    assert (merged.opinions["category"] == "Staff").sum() == sizes[FOOD] + sizes[SERVICE]
+
+    homes = pd.DataFrame({"category": "Everything"}, analysis.records.index, dtype=str)
+    refiled = replace(analysis, scheme=listed_scheme("own", {"Everything": ()}, {}), homes=homes)
     assert refiled.categories == ["Everything"]
     assert error(shares(refiled)) < error(shares(refiled.without_checks())) / 2
+    assert "made under other categories" in refiled.checks_note
 
 
 def test_checks_of_earlier_reviews_do_not_vouch_for_added_ones():
@@ -231,18 +230,14 @@ def test_the_note_says_how_often_the_model_was_right(misread):
 
 def test_the_draw_keeps_to_its_stated_chances_and_favours_doubt():
     analysis = file_of(40)
-    chances = draw_order(analysis).loc[analysis.records["opinion_id"]].to_numpy()
+    chances = waiting(analysis).sort_index().to_numpy()
     doubtful = (
         analysis.opinions["entropy"] > analysis.opinions["entropy"].quantile(0.75)
     ).to_numpy()
     assert chances.sum() == pytest.approx(1)
     assert chances[doubtful].mean() > 1.5 * chances[~doubtful].mean()
     # Weighted by their inverse chances, the drawn stand for the file, doubtful or not.
-    weights = np.mean([checked(analysis, 15, seed).overlay.weights for seed in range(40)], axis=0)
+    weights = np.mean(
+        [checked(analysis, 15, seed).opinion_table.overlay.weights for seed in range(40)], axis=0
+    )
     assert weights[doubtful].sum() == pytest.approx(10, abs=1)
-
-
-def test_the_promised_checks_about_halve_the_intervals(misread):
-    analysis = checked(misread, 100)
-    more = checks_to_halve(analysis, shares(analysis), draw_order(analysis))
-    assert 0.38 < width(shares(checked(analysis, more))) / width(shares(analysis)) < 0.62

@@ -7,15 +7,16 @@ import io
 
 import pandas as pd
 
-Tables = dict[str, pd.DataFrame]
+Parts = dict[str, pd.DataFrame]
 
 _INDEXED = ("reviews", "fields")  # by the review's position
-_POINTING = ("records", "truth")  # to that position, in their column `review`
+_FOUND = ("records", "clauses", "truth")
+_POINTING = (*_FOUND, "marks")  # to that position, in their column `review`
 _BY_OPINION = ("checks",)
 NAMES = (*_INDEXED, *_POINTING, *_BY_OPINION)
 
 
-def split(tables: Tables, reviews: pd.Index) -> tuple[Tables, Tables]:
+def split(tables: Parts, reviews: pd.Index) -> tuple[Parts, Parts]:
     """The rows of the other reviews, and those of the reviews at these positions."""
     theirs = {name: tables[name].index.isin(reviews) for name in _INDEXED}
     theirs |= {name: tables[name]["review"].isin(reviews) for name in _POINTING}
@@ -27,14 +28,12 @@ def split(tables: Tables, reviews: pd.Index) -> tuple[Tables, Tables]:
     )
 
 
-def placed(tables: Tables, positions: pd.Index) -> Tables:
+def placed(tables: Parts, positions: pd.Index) -> Parts:
     """What was found in the reviews at 0, 1, 2 and on, for the positions that they are to have."""
-    return {
-        name: tables[name].assign(review=positions[tables[name]["review"]]) for name in _POINTING
-    }
+    return {name: tables[name].assign(review=positions[tables[name]["review"]]) for name in _FOUND}
 
 
-def joined(tables: Tables, more: Tables) -> Tables:
+def joined(tables: Parts, more: Parts) -> Parts:
     """Both, in the order of their reviews. `more` may lack some tables."""
     both = tables | {
         name: pd.concat([tables[name], rows]) for name, rows in more.items() if len(rows)
@@ -50,11 +49,11 @@ def joined(tables: Tables, more: Tables) -> Tables:
     )
 
 
-def packed(tables: Tables) -> dict[str, bytes]:
+def packed(tables: Parts) -> dict[str, bytes]:
     """An empty table is left out, unless it says which columns the file had."""
     kept = {name: rows for name, rows in tables.items() if len(rows) or name in _INDEXED}
     return {name: rows.to_parquet(compression="zstd", index=True) for name, rows in kept.items()}
 
 
-def unpacked(tables: dict[str, bytes]) -> Tables:
+def unpacked(tables: dict[str, bytes]) -> Parts:
     return {name: pd.read_parquet(io.BytesIO(content)) for name, content in tables.items()}

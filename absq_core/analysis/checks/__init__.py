@@ -1,0 +1,1 @@
+"""What the user has read and said: of whole reviews, and of single opinions."""

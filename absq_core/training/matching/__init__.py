@@ -1,0 +1,1 @@
+"""Fitting the matcher, and the errors from which its ranges come."""
