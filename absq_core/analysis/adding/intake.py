@@ -14,7 +14,7 @@ from absq_core.readers.boilerplate import customers_words
 from absq_core.readers.wording import counted, listed, quoted
 
 # A subject is plain where it leads another by these nats of `evidence`, and this share of its own.
-_SIGN, _LEAST_LEAD = 2.5, 0.15
+_SIGN, _LEAST_LEAD = 5, 0.25
 
 
 @dataclass(frozen=True, eq=False)
