@@ -156,19 +156,25 @@ def _namesakes(old: Rows, new: Rows) -> pd.DataFrame:
 
 def _are_alike(olds: list[str], news: list[str]) -> list[bool]:
     """By the count of words and by their rarity (IDF), since a template's texts share many."""
-    sides = [[set(_WORD.findall(text.casefold())) for text in side] for side in (olds, news)]
-    counts = Counter(word for one, other in zip(*sides, strict=True) for word in one | other)
+    counts: Counter[str] = Counter()
+    for one, other in zip(map(_words, olds), map(_words, news), strict=True):
+        counts.update(one | other)
 
     def weight(words: set[str]) -> float:
         return sum(math.log((len(olds) + 1) / counts[word]) for word in words)
 
+    # Split a second time, since a large file's sets of words would take a gigabyte.
     return [
         min(len(one), len(other)) >= _FEWEST_WORDS
         and all(
             size(one & other) >= _LEAST_KEPT * min(size(one), size(other)) for size in (len, weight)
         )
-        for one, other in zip(*sides, strict=True)
+        for one, other in zip(map(_words, olds), map(_words, news), strict=True)
     ]
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
 
 
 def _ids_restart(old: Rows, new: Rows, namesakes: pd.DataFrame) -> bool:

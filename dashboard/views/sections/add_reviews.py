@@ -43,7 +43,8 @@ def _offer_undo() -> None:
 
 
 def _take_back(name: str) -> None:
-    workspace.edit("addition", f"taking back {name}", Analysis.undo_add)
+    if workspace.edit("addition", f"taking back {name}", Analysis.undo_add):
+        st.toast(f"{literal(name)} was taken back.", icon=":material/undo:")
 
 
 def confirm(upload: Upload, corpus: Corpus) -> None:
