@@ -16,11 +16,11 @@ import numpy as np
 import absq_core as absq
 from absq_core import Analysis, export, insights
 from absq_core.inference.records import POSTERIORS
-from absq_core.insights.change_point import change_points
-from absq_core.insights.costs import rating_costs
-from absq_core.insights.groups import against_the_rest, split_by
-from absq_core.insights.significance import verdicts
-from absq_core.insights.tally import complaint_tally
+from absq_core.insights.tables.costs import rating_costs
+from absq_core.insights.tables.groups import against_the_rest, split_by
+from absq_core.insights.tables.parts import complaint_tally
+from absq_core.insights.tables.significance import verdicts
+from absq_core.insights.tables.trends import change_points
 
 RUNS = 100
 GROUPS, OPINIONS, DROP = 10, 200, 0.2

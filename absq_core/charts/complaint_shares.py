@@ -13,9 +13,7 @@ from absq_core.charts import rows as layout
 from absq_core.charts.rows import BAR_WIDTH, MARKS, MOST_ROWS, Column
 from absq_core.charts.scope import says_scope
 from absq_core.charts.style import COLOURS, Spec, empty, wrapped
-from absq_core.insights.finding import percent, subject
-from absq_core.insights.groups import column_noun
-from absq_core.insights.short_names import shortened, told_apart
+from absq_core.insights.wording import column_noun, percent, shortened, subject, told_apart
 
 _BARS = "Each bar is the share of reviews with a complaint, with a line for its likely range; "
 _MARKED = "only a row marked ▼ worse or ▲ better differs from the rest by more than chance."

@@ -14,7 +14,8 @@ from absq_core.charts.rankings import by_sentiment, hover
 from absq_core.charts.rows import MARKS
 from absq_core.charts.style import COLOURS, GREY, Spec, empty, figure
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.finding import Finding, roughly
+from absq_core.insights.findings.finding import Finding
+from absq_core.insights.wording import roughly
 from absq_core.quantification.tables import FEW_OPINIONS
 
 _MARKS = (

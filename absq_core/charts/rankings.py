@@ -15,8 +15,7 @@ from absq_core.charts.rows import BAR_WIDTH, MOST_ROWS, Column
 from absq_core.charts.scope import says_scope
 from absq_core.charts.style import COLOURS, Spec, empty, wrapped
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.finding import percent
-from absq_core.insights.groups import column_noun
+from absq_core.insights.wording import column_noun, percent
 
 _BARS = "Negative opinions go left and positive ones right, with a line for the likely range; "
 _REST = "the rest are neutral, and a hatched bar rests on few opinions."

@@ -12,7 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from absq_core.charts.style import FAINT, GREY, Spec, figure, plain
-from absq_core.insights.short_names import told_apart
+from absq_core.insights.wording import told_apart
 
 MARKS = {"worse": "▼ worse", "better": "▲ better"}
 MOST_ROWS = 24

@@ -7,7 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from absq_core.insights.short_names import shortened
+from absq_core.insights.wording import shortened
 
 Spec = dict[str, Any]  # a trace, an axis, a shape or an annotation
 STORED = "Stored test results"

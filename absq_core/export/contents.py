@@ -7,20 +7,19 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
-from absq_core.insights import (
-    Finding,
-    compare,
-    complaints,
+from absq_core.insights import compare, complaints, trend
+from absq_core.insights.findings.finding import Finding
+from absq_core.insights.findings.summary import conclude
+from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.tables.complaints import ranked_complaints
+from absq_core.insights.tables.groups import default_column, split_by
+from absq_core.insights.tables.periods import (
     default_period,
-    pooling_note,
-    trend,
+    period_note,
+    split_by_period,
     undated_reviews,
 )
-from absq_core.insights.complaint_shares import ranked_complaints
-from absq_core.insights.conclusions import conclude
-from absq_core.insights.groups import default_column, split_by
-from absq_core.insights.periods import period_note, split_by_period
-from absq_core.insights.ranking import ranked
+from absq_core.insights.tables.ranking import ranked
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
 from absq_core.readers.wording import counted
 

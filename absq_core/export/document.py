@@ -19,10 +19,11 @@ from absq_core.export.contents import Contents
 from absq_core.export.provenance import Provenance
 from absq_core.export.quotes import quotes
 from absq_core.insights import complaint_trend, differences
-from absq_core.insights.changes import what_changed
-from absq_core.insights.finding import Finding, behind, roughly
-from absq_core.insights.periods import usable_dates
-from absq_core.insights.since_when import changes
+from absq_core.insights.findings.additions import what_changed
+from absq_core.insights.findings.finding import Finding, behind
+from absq_core.insights.findings.trends import changes
+from absq_core.insights.tables.periods import usable_dates
+from absq_core.insights.wording import roughly
 from absq_core.readers.wording import counted, day
 
 _SCANT_CATEGORIES = 4  # quoted, where there are too few opinions for findings

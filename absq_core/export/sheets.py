@@ -13,7 +13,7 @@ from absq_core.corpus import SENTIMENTS
 from absq_core.export.contents import Contents
 from absq_core.export.xlsx import Sheet, to_xlsx
 from absq_core.inference.records import POSTERIORS
-from absq_core.insights.ranking import share_columns
+from absq_core.insights.tables.ranking import share_columns
 from absq_core.quantification.quantifiers import RECOMMENDED
 
 _MOST_OPINIONS = 50_000

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import BLANK, is_rating
 from absq_core.categories.codes import Level
-from absq_core.insights.tally import Measure
+from absq_core.insights.tables.parts import Measure
 from page_text import day
 from state import workspace
 

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from absq_core import insights
 from absq_core.analysis import Analysis
-from absq_core.insights.groups import default_column
-from absq_core.insights.tally import Measure
+from absq_core.insights.findings.finding import Finding
+from absq_core.insights.tables.groups import default_column
+from absq_core.insights.tables.parts import Measure
+from absq_core.insights.tables.periods import PERIODS, default_period
 from absq_core.runs.store import Change
 from state import selection, workspace
 from state.selection import Filters, Selection
@@ -56,12 +58,12 @@ class View:
 
     @property
     def period(self) -> str:
-        if self.selection.period in insights.PERIODS:
+        if self.selection.period in PERIODS:
             return self.selection.period
-        return insights.default_period(self.analysis)
+        return default_period(self.analysis)
 
     @property
-    def findings(self) -> list[insights.Finding]:
+    def findings(self) -> list[Finding]:
         return self.memo(("findings", self.by), lambda: insights.findings(self.analysis, self.by))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:

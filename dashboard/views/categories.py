@@ -13,8 +13,7 @@ from absq_core.categories import lists
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
 from absq_core.export import spreadsheet_csv
-from absq_core.insights.groups import column_noun
-from absq_core.insights.short_names import shortened
+from absq_core.insights.wording import column_noun, shortened
 from page_text import counted, highlighted, link_button, literal
 from state import selection
 from state.address import go_to, to_evidence

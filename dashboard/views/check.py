@@ -14,9 +14,8 @@ from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.analysis.checks.opinion_sheet import labelled_table, waiting
 from absq_core.categories.codes import category_name
 from absq_core.errors import AbsqError
-from absq_core.insights.finding import percent
-from absq_core.insights.ranking import ranked
-from absq_core.insights.short_names import shortened
+from absq_core.insights.tables.ranking import ranked
+from absq_core.insights.wording import percent, shortened
 from absq_core.quantification.quantifiers import RECOMMENDED
 from page_text import highlighted, literal, sentiment_tag
 from widgets.chart_cards import download

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from absq_core import charts, insights
-from absq_core.insights.groups import column_noun
+from absq_core.insights.wording import column_noun
 from page_text import link_button, literal
 from state import workspace
 from state.address import to_evidence

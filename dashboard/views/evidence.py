@@ -9,10 +9,8 @@ import streamlit as st
 
 from absq_core import insights
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.finding import percent
-from absq_core.insights.groups import column_noun
-from absq_core.insights.short_names import shortened
-from absq_core.insights.whereabouts import whereabouts
+from absq_core.insights.tables.evidence import explain_share, whereabouts
+from absq_core.insights.wording import column_noun, percent, shortened
 from page_text import SIGNS
 from state.selection import select, widget
 from widgets import sentence_list
@@ -69,7 +67,7 @@ def shares_of(category: str) -> str:
         f'<div class="figures">{"".join(figures)}</div><details class="facts"><summary>{remark}'
         f"The ranges aim to hold the true share 19 times in 20. "
         "<u>Why a count of the sentences can differ</u></summary>"
-        f"{escape(insights.explain_share(analysis, category, sentiment or 'negative'))}</details>"
+        f"{escape(explain_share(analysis, category, sentiment or 'negative'))}</details>"
     )
 
 

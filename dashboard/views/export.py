@@ -9,6 +9,7 @@ import streamlit as st
 
 from absq_core import export, insights
 from absq_core.analysis import saved
+from absq_core.insights.tables.periods import PERIODS
 from state.selection import selected
 from widgets.chart_cards import download
 from widgets.page_head import header
@@ -46,7 +47,7 @@ if columns or dated:
         if dated:
             period = st.segmented_control(
                 "Trend by",
-                insights.PERIODS,
+                PERIODS,
                 format_func=str.capitalize,
                 required=True,
                 **selected("period", view.period),

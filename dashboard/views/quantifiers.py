@@ -11,7 +11,7 @@ from absq_core.categories.codes import category_name
 from absq_core.charts.estimates import MOST_CATEGORIES
 from absq_core.evaluation.protocols import FEWEST_TO_SAMPLE, PROTOCOLS
 from absq_core.export import Provenance
-from absq_core.insights.quantifier_study import QuantifierStudy
+from absq_core.insights.tables.quantifier_study import QuantifierStudy
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED, TRAINING_SHARES
 from absq_core.readers.wording import joined
 from page_text import literal

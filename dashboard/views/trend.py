@@ -3,7 +3,8 @@
 import streamlit as st
 
 from absq_core import charts, insights
-from absq_core.insights.periods import period_note
+from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.tables.periods import PERIODS, period_note, undated_reviews
 from page_text import counted, literal
 from state.address import to_evidence
 from state.selection import selected
@@ -25,7 +26,7 @@ change = view.memo(("change", category, by), lambda: insights.change(analysis, c
 finding_card.show("change", change, view, to_figures=False)
 period = st.segmented_control(
     "By",
-    insights.PERIODS,
+    PERIODS,
     format_func=str.capitalize,
     required=True,
     label_visibility="collapsed",
@@ -44,8 +45,8 @@ def read(name: str, sentiment: str) -> None:
 if misleading := period_note(analysis, period):
     st.warning(misleading, icon=":material/info:")
 chart_card("trend", charts.trend(table, category=category, change=change), lambda: table, read)
-if pooled := view.memo(("pooling", by), lambda: insights.pooling_note(analysis, by)):
+if pooled := view.memo(("pooling", by), lambda: pooling_note(analysis, by)):
     st.caption(f"{literal(pooled)} Filters can show just one.")
-if undated := insights.undated_reviews(analysis):
+if undated := undated_reviews(analysis):
     st.caption(f"Left out for having no usable date: {counted(undated, 'review')}.")
 verdict_table.show(table, "period", period.capitalize(), "Against the periods before", read)

@@ -10,7 +10,7 @@ from babel.dates import format_timedelta
 
 from absq_core.errors import AbsqError
 from absq_core.export.names import file_name
-from absq_core.insights.short_names import shortened
+from absq_core.insights.wording import shortened
 from absq_core.runs.store import Entry, StoreError
 from page_text import counted, link_button, literal
 from state import selection, session, workspace

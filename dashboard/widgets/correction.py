@@ -8,7 +8,7 @@ from absq_core.analysis import Analysis
 from absq_core.analysis.checks.answers import ANSWERS, NO_OPINION
 from absq_core.analysis.checks.opinion_sheet import by_category
 from absq_core.categories.codes import category_name
-from absq_core.insights.short_names import shortened
+from absq_core.insights.wording import shortened
 from page_text import highlighted
 from state.view import View
 

@@ -6,8 +6,8 @@ from html import escape
 
 import streamlit as st
 
-from absq_core.insights.finding import Finding, Kind
-from absq_core.insights.short_names import shortened
+from absq_core.insights.findings.finding import Finding, Kind
+from absq_core.insights.wording import shortened
 from page_text import link_button, literal
 from state.address import go_to, to_evidence
 from state.selection import Filters

@@ -10,8 +10,8 @@ import msgspec
 import streamlit as st
 
 from absq_core.categories.codes import category_name
-from absq_core.insights.groups import default_column
-from absq_core.insights.short_names import shortened
+from absq_core.insights.tables.groups import default_column
+from absq_core.insights.wording import shortened
 from page_text import counted, literal
 from state import workspace
 from state.selection import Filters, select, widget

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from absq_core.categories.codes import category_name
-from absq_core.insights.short_names import shortened
+from absq_core.insights.wording import shortened
 from page_text import counted, day, highlighted, sentiment_tag
 from state.selection import to_text
 from state.view import View

@@ -8,7 +8,7 @@ import pytest
 import absq_core as absq
 from absq_core.analysis import filing
 from absq_core.inference.meanings import Meanings
-from absq_core.insights.roles import is_specific
+from absq_core.insights.tables.ranking import is_specific
 
 
 def filed(analysis):

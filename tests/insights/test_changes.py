@@ -7,7 +7,7 @@ from scipy.stats import fisher_exact
 from simulated_growth import simulate_growth as grown
 
 from absq_core import export, insights
-from absq_core.insights.rates import rate_changes
+from absq_core.insights.tables.significance import rate_changes
 
 FOOD, SERVICE = "FOOD#QUALITY", "SERVICE#GENERAL"
 

@@ -8,9 +8,9 @@ from absq_core.insights import (
     complaints,
     differences,
     findings,
-    only_group,
     overview,
 )
+from absq_core.insights.tables.groups import only_group
 
 FOOD, SERVICE, PRICES = "FOOD#QUALITY", "SERVICE#GENERAL", "FOOD#PRICES"
 WRONG, SLOW = "Wrong order", "Slow service"

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from absq_core.insights import complaints, evidence, findings, overview, pooling_note
-from absq_core.insights.finding import behind
-from absq_core.insights.groups import column_noun
+from absq_core.insights import complaints, evidence, findings, overview
+from absq_core.insights.findings.finding import behind
+from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.wording import column_noun
 
 FOOD, SERVICE, PRICES = "FOOD#QUALITY", "SERVICE#GENERAL", "FOOD#PRICES"
 EARLY, LATE = "2024-01-10", "2024-07-10"

@@ -6,7 +6,8 @@ import pytest
 
 from absq_core import InputError
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights import compare, compare_analyses, only_group
+from absq_core.insights import compare, compare_analyses
+from absq_core.insights.tables.groups import only_group
 
 FOOD, SERVICE = "FOOD#QUALITY", "SERVICE#GENERAL"
 

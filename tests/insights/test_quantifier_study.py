@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from absq_core.insights.quantifier_study import QuantifierStudy, with_truth_of
+from absq_core.insights.tables.quantifier_study import QuantifierStudy, with_truth_of
 
 FOOD, PRICES = "FOOD#QUALITY", "FOOD#PRICES"
 

@@ -5,7 +5,8 @@ import pytest
 
 from absq_core import InputError
 from absq_core.inference.records import POSTERIORS
-from absq_core.insights import drivers, evidence, explain_share
+from absq_core.insights import drivers, evidence
+from absq_core.insights.tables.evidence import explain_share
 
 FOOD = "FOOD#QUALITY"
 SAID = [  # sentence, length of the aspect that starts it, opinion words, chance of negative

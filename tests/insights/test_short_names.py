@@ -1,4 +1,4 @@
-from absq_core.insights.short_names import told_apart
+from absq_core.insights.wording import told_apart
 
 STEM = "Acme 14 Laptop, 12th Gen Processor/"
 

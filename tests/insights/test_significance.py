@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
-from absq_core.insights import significance
-from absq_core.insights.tally import Tally
+from absq_core.insights.tables import significance
+from absq_core.insights.tables.parts import Tally
 
 
 def certain(*counts):

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from absq_core.insights import change, findings
-from absq_core.insights.change_point import change_points
-from absq_core.insights.tally import whole
+from absq_core.insights.tables.parts import whole
+from absq_core.insights.tables.trends import change_points
 
 FOOD = "FOOD#QUALITY"
 YEAR = pd.date_range("2025-01-01", "2025-12-31").repeat(3)

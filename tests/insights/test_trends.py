@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from absq_core import InputError
-from absq_core.insights import complaint_trend, default_period, trend, undated_reviews
-from absq_core.insights.periods import period_note
+from absq_core.insights import complaint_trend, trend
+from absq_core.insights.tables.periods import default_period, period_note, undated_reviews
 
 FOOD = "FOOD#QUALITY"
 

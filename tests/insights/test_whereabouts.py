@@ -1,5 +1,5 @@
 from absq_core import insights
-from absq_core.insights.whereabouts import whereabouts
+from absq_core.insights.tables.evidence import whereabouts
 
 
 def test_a_review_counts_once_however_often_it_says_so(simulated):

@@ -9,7 +9,7 @@ from absq_core import charts, export, insights
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.inference.model import load_model
-from absq_core.insights.quantifier_study import with_truth_of
+from absq_core.insights.tables.quantifier_study import with_truth_of
 from absq_core.models.extractors import can_run
 from absq_core.readers.wording import joined
 from absq_core.runs import analyse_with_each

@@ -4,13 +4,13 @@ Everything here reads the classifier's posteriors, not a quantifier's estimates:
 bias is the same on both sides of a difference, so it cancels.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import scipy  # its submodules load on first use, and a small file needs none
 
-from absq_core.insights.tally import Tally
+from absq_core.insights.tables.parts import Tally
 
 ALPHA = 0.05
 FEWEST_REVIEWS = 5
@@ -167,3 +167,27 @@ def shrunken_scores(tally: Tally, net: np.ndarray | None = None) -> np.ndarray:
 def _net_variance(tally: Tally) -> float:
     # The floor is the variance with about one dissenting opinion in forty.
     return max(float(_NET @ tally.covariance @ _NET), 0.1)
+
+
+def rate_changes(counts: np.ndarray, sizes: Sequence[int], alpha: float) -> np.ndarray:
+    """The rows of `counts` (thing × side) that differ by Fisher's exact test, the clearest first.
+
+    Bonferroni's correction holds the chance of any false alarm to `alpha`. A thing too rare to
+    pass however it fell is not counted as a test (Tarone, 1990).
+    """
+    totals, (before, after) = counts.sum(axis=1), sizes
+    distinct, place = np.unique(totals, return_inverse=True)
+
+    def p_values(later: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        chance = scipy.stats.hypergeom(before + after, totals, after)
+        return 2 * np.minimum(chance.cdf(later), chance.sf(later - 1))
+
+    extremes = (np.minimum(distinct, after), np.maximum(distinct - before, 0))
+    least = np.minimum(*(p_values(extreme, distinct) for extreme in extremes))[place]
+    tests = 1
+    while (least <= alpha / tests).sum() > tests:
+        tests += 1
+    tried = np.flatnonzero(least <= alpha / tests)
+    found = p_values(counts[tried, 1], totals[tried])
+    order = np.argsort(found, kind="stable")
+    return tried[order][found[order] <= alpha / tests]

@@ -5,9 +5,9 @@ import pandas as pd
 import scipy  # its submodules load on first use, and a small file needs none
 
 from absq_core.analysis import Analysis
-from absq_core.insights.roles import is_overall, is_specific
-from absq_core.insights.significance import ALPHA
-from absq_core.insights.tally import review_chances
+from absq_core.insights.tables.parts import review_chances
+from absq_core.insights.tables.ranking import is_overall, is_specific
+from absq_core.insights.tables.significance import ALPHA
 from absq_core.quantification.intervals import Z
 
 _FEWEST_RATED = 50

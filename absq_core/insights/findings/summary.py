@@ -7,14 +7,14 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.categories.scheme import OTHER
-from absq_core.insights import statements
-from absq_core.insights.complaint_shares import complaints
-from absq_core.insights.finding import Finding, Tone, with_themes
-from absq_core.insights.groups import default_column
-from absq_core.insights.ranking import overview
-from absq_core.insights.roll_ups import verdict_within, with_parts
-from absq_core.insights.since_when import since_when
-from absq_core.insights.where import where
+from absq_core.insights.findings import categories as statements
+from absq_core.insights.findings.categories import verdict_within, with_parts
+from absq_core.insights.findings.finding import Finding, Tone, with_themes
+from absq_core.insights.findings.groups import where
+from absq_core.insights.findings.trends import since_when
+from absq_core.insights.tables.complaints import complaints
+from absq_core.insights.tables.groups import default_column
+from absq_core.insights.tables.ranking import overview
 
 _WORTH_FIXING = 0.1  # of a category's opinions, negative
 _WORTH_FIXING_NEXT = 0.2

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.insights.costs import rating_costs
-from absq_core.insights.groups import against_the_rest, as_groups, categories_of, split_by
-from absq_core.insights.parts import chosen
-from absq_core.insights.roles import is_specific
-from absq_core.insights.significance import shrunken_scores, verdicts
-from absq_core.insights.tally import Partition, complaint_tally
+from absq_core.insights.tables.costs import rating_costs
+from absq_core.insights.tables.groups import against_the_rest, as_groups, categories_of, split_by
+from absq_core.insights.tables.parts import Partition, complaint_tally
+from absq_core.insights.tables.ranking import is_specific
+from absq_core.insights.tables.shares import chosen
+from absq_core.insights.tables.significance import shrunken_scores, verdicts
 from absq_core.quantification.intervals import with_sampling_error
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from absq_core.analysis import Analysis
+from absq_core.categories.scheme import OTHER
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.tally import tally, whole
+from absq_core.insights.tables.parts import tally, whole
 from absq_core.quantification.intervals import with_sampling_error
 from absq_core.quantification.quantifiers import RECOMMENDED
 
@@ -48,3 +49,15 @@ def share_columns(rows: pd.DataFrame) -> dict[str, np.ndarray]:
         for place, sentiment in enumerate(SENTIMENTS)
         for column, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high"))
     }
+
+
+def is_overall(analysis: Analysis, category: str) -> bool:
+    """Whether it is a verdict on the whole. A roll-up is one if most of its opinions are."""
+    if analysis.scheme.kind != "model":
+        return any(one.is_overall for one in analysis.scheme.by_name.get(category, ()))
+    codes = analysis.filed.iloc[analysis.opinion_table.rows(category)]
+    return bool(2 * codes.isin(analysis.profile.manifest.overall).sum() > len(codes))
+
+
+def is_specific(analysis: Analysis, category: str) -> bool:
+    return category != OTHER and not is_overall(analysis, category)

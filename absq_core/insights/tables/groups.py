@@ -2,19 +2,32 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from absq_core.analysis import Analysis
+from absq_core.analysis.adding.overlap import overlap
+from absq_core.analysis.adding.rows import is_telling
 from absq_core.analysis.grouping import numbered_groups
 from absq_core.categories.codes import Level
 from absq_core.errors import InputError
-from absq_core.insights.parts import chosen, parts_table
-from absq_core.insights.shared_reviews import apart
-from absq_core.insights.significance import Test, corrected, difference, shrunken_scores
-from absq_core.insights.tally import Partition, Tally, tally
+from absq_core.insights.tables.parts import Partition, Tally, tally
+from absq_core.insights.tables.shares import chosen, parts_table
+from absq_core.insights.tables.significance import (
+    BETTER,
+    WORSE,
+    Test,
+    corrected,
+    difference,
+    shrunken_scores,
+)
 from absq_core.quantification.quantifiers import RECOMMENDED, check_names
+from absq_core.readers.wording import counted
+
+# Short texts such as "Good" are alike in any two files, unless this many each occur just once.
+_FEWEST_RARE_TEXTS = 5
 
 
 def compare(
@@ -85,12 +98,6 @@ def default_column(analysis: Analysis) -> str | None:
     return next(iter(analysis.source.columns.groups), None)
 
 
-def column_noun(by: str) -> str:
-    """A header for the middle of a sentence: "Hotel_Name" is a "hotel", and "SKU" stays."""
-    words = [word.lower() if word.istitle() else word for word in by.replace("_", " ").split()]
-    return " ".join(words).removesuffix(" name") or by
-
-
 def split_by(analysis: Analysis, by: str) -> tuple[Partition, list[str]]:
     parts, names = numbered_groups(analysis, by)
     return Partition(analysis, parts), names
@@ -125,3 +132,80 @@ def _table(
     table = table.drop(columns="part").assign(score=scores[place, part])
     table.insert(0, "group", pd.array(names, dtype=str).take(part))
     return table.iloc[np.lexsort((-table["score"], place))].reset_index(drop=True)
+
+
+def differences(table: pd.DataFrame) -> pd.DataFrame:
+    """A row per category and group, the real differences first, and among them the clearest.
+
+    `table` is from `complaints` by group or `compare_complaints`, or from `compare` or
+    `compare_analyses`, of which it takes the negative share. Its columns are kept, and `gap` is
+    added: `estimate` less that of the category's other groups. Two groups stay side by side;
+    of more, the worse come before the better.
+
+    >>> differences(compare_complaints({"2025": last_year, "2026": this_year}))
+    """
+    sizes = "reviews"
+    if "sentiment" in table:
+        names = table["quantifier"].unique()
+        quantifier = RECOMMENDED if RECOMMENDED in names else next(iter(names), RECOMMENDED)
+        table = table[(table["sentiment"] == "negative") & (table["quantifier"] == quantifier)]
+        sizes = "n"
+    own = pd.DataFrame({"size": table[sizes], "count": table["estimate"] * table[sizes]})
+    rest = own.groupby(table["category"]).transform("sum") - own
+    table = table.assign(
+        gap=table["estimate"] - rest["count"] / rest["size"].where(rest["size"] > 0)
+    )
+    verdicts = table.get("verdict", pd.Series("", table.index))
+    keys = pd.DataFrame(
+        {
+            "unreal": ~verdicts.isin([BETTER, WORSE]),
+            "better": verdicts == BETTER,
+            # The gap in standard errors, roughly, so that a tiny group does not lead.
+            "dimness": -(table["gap"].abs() / (table["high"] - table["low"]).fillna(1)).fillna(0),
+        }
+    )
+    if table["group"].nunique() <= 2:
+        keys = keys.drop(columns="better").groupby(table["category"]).transform("min")
+    keys = keys.join(table[["category", "group"]])
+    order = keys.sort_values(list(keys)).index
+    return table.loc[order].reset_index(drop=True)
+
+
+class Apart(NamedTuple):
+    analyses: Mapping[str, Analysis]
+    note: str = ""
+
+
+def apart(analyses: Mapping[str, Analysis]) -> Apart:
+    """Two analyses without the reviews that both hold, and a sentence that says so.
+
+    One that lies wholly within the other stays whole, and is set against the rest of that.
+    Any other number of analyses is left as it is.
+
+    >>> apart({"2025": last_year, "2025 and 2026": both_years}).note
+    """
+    if len(analyses) != 2:
+        return Apart(analyses)
+    first, second = (analysis.review_rows for analysis in analyses.values())
+    same = overlap(first, second).same
+    texts = second.texts.loc[same.index]
+    is_rare = ~second.texts.duplicated(keep=False).loc[same.index]
+    has_id = second.ids.loc[same.index].notna()
+    if not (has_id.any() or is_rare.sum() >= _FEWEST_RARE_TEXTS or is_telling(texts).any()):
+        return Apart(analyses)
+    own = {
+        name: ~analysis.reviews.index.isin(shared)
+        for (name, analysis), shared in zip(analyses.items(), (same, same.index), strict=True)
+    }
+    rest = {name: analyses[name].subset(keep) for name, keep in own.items() if keep.any()}
+    if not rest:
+        return Apart(analyses, "These two files hold the same reviews.")
+    sides = {name: rest.get(name, analysis) for name, analysis in analyses.items()}
+    parts = [
+        f"the {len(side.reviews):,} that only {name} has" if name in rest else f"all of {name}"
+        for name, side in sides.items()
+    ]
+    note = (
+        f"These files share {counted(len(same), 'review')}, so this sets {' against '.join(parts)}."
+    )
+    return Apart(sides, note)

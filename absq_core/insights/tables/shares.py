@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from absq_core.insights.significance import Test, verdicts
-from absq_core.insights.tally import Partition, Tally
+from absq_core.insights.tables.parts import Partition, Tally
+from absq_core.insights.tables.significance import Test, verdicts
 from absq_core.quantification.intervals import with_sampling_error
 from absq_core.quantification.tables import join, labels_of
 

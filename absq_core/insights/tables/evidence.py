@@ -1,5 +1,6 @@
 """The sentences and the words behind a share."""
 
+import unicodedata
 from collections import Counter
 
 import pandas as pd
@@ -9,10 +10,21 @@ from absq_core.analysis.grouping import BLANK, group_labels
 from absq_core.categories.themes import theme_table
 from absq_core.corpus import SENTIMENTS
 from absq_core.errors import InputError
-from absq_core.insights.search import contains
 from absq_core.quantification.quantifiers import RECOMMENDED
 
 _WORDS_PER_ASPECT = 4
+
+_ALIKE = {
+    **dict.fromkeys(map(ord, "‘’‚‛ʼʻ`´′＇"), "'"),
+    **dict.fromkeys(map(ord, "“”„‟«»″"), '"'),
+    **dict.fromkeys(map(ord, "‐‑‒–—−"), "-"),
+    ord("ı"): "i",
+}
+# Marks that writers are free to leave out: accents, Hebrew and Arabic vowels, invisible joiners.
+# Those of Indian scripts, Thai and Japanese make another word, and stay.
+_OPTIONAL = dict.fromkeys(
+    [*range(0x300, 0x370), *range(0x5B0, 0x5BE), *range(0x64B, 0x656), *range(0x200B, 0x2010)]
+) | dict.fromkeys(map(ord, "\N{ARABIC TATWEEL}\N{SOFT HYPHEN}\N{VARIATION SELECTOR-16}"))
 
 
 def evidence(
@@ -134,3 +146,30 @@ def _merge_plurals(aspects: pd.Series) -> pd.Series:
 def _commonest(phrases: pd.Series) -> str:
     counts = Counter(word for own in phrases.dropna().tolist() for word in own.split("; "))
     return ", ".join(sorted(counts, key=lambda word: (-counts[word], word))[:_WORDS_PER_ASPECT])
+
+
+def whereabouts(analysis: Analysis, found: pd.DataFrame, by: str, *, top: int = 8) -> pd.DataFrame:
+    """The groups with the most reviews behind a table of `evidence`: a count, and not a test.
+
+    The columns: `group`, `n` (its reviews that have such a sentence) and `reviews` (all it has).
+
+    >>> whereabouts(analysis, evidence(analysis, search="wrong order"), "city")
+    """
+    labels = group_labels(analysis, by).rename("group")
+    counts = labels.loc[found["review"].unique()].value_counts().to_frame("n")
+    table = counts.join(labels.value_counts().rename("reviews")).reset_index()
+    order = ["n", "reviews", "group"]
+    return table.sort_values(order, ascending=[False, True, True], ignore_index=True)[:top]
+
+
+def contains(sentences: pd.Series, search: str) -> pd.Series:
+    wanted = _folded(search)
+    found = [wanted in _folded(sentence) for sentence in sentences.tolist()]
+    return pd.Series(found, sentences.index, dtype=bool)
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.lower().replace("`", "'").split())
+    letters = unicodedata.normalize("NFKD", text.translate(_ALIKE)).casefold().translate(_OPTIONAL)
+    return " ".join(unicodedata.normalize("NFC", letters).split())

@@ -6,13 +6,13 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels, is_rating
-from absq_core.insights.change_point import ChangePoint, change_points, pooled_verdict
-from absq_core.insights.contrast import contrast
-from absq_core.insights.finding import Finding, Tone, percent, roughly, subject, upper, with_themes
-from absq_core.insights.groups import column_noun, default_column, split_by
-from absq_core.insights.periods import usable_dates
-from absq_core.insights.significance import BETTER, FEWEST_ON_A_SIDE, WORSE
-from absq_core.insights.tally import whole
+from absq_core.insights.findings.finding import Finding, Tone, contrast, with_themes
+from absq_core.insights.tables.groups import default_column, split_by
+from absq_core.insights.tables.parts import whole
+from absq_core.insights.tables.periods import usable_dates
+from absq_core.insights.tables.significance import BETTER, FEWEST_ON_A_SIDE, WORSE
+from absq_core.insights.tables.trends import ChangePoint, change_points, pooled_verdict
+from absq_core.insights.wording import column_noun, percent, roughly, subject, upper
 
 
 def change(analysis: Analysis, category: str, by: str | None = None) -> Finding:

@@ -11,10 +11,15 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.finding import kept_apart, percent, subject
-from absq_core.insights.rates import rate_changes
-from absq_core.insights.significance import ALPHA, FEWEST_ON_A_SIDE, corrected, difference
-from absq_core.insights.tally import TALLIES, Measure, Partition
+from absq_core.insights.tables.parts import TALLIES, Measure, Partition
+from absq_core.insights.tables.significance import (
+    ALPHA,
+    FEWEST_ON_A_SIDE,
+    corrected,
+    difference,
+    rate_changes,
+)
+from absq_core.insights.wording import kept_apart, percent, subject
 from absq_core.readers.wording import counted
 
 # Against all the earlier files, an old change would be reported for ever.

@@ -1,17 +1,15 @@
-"""One finding, and the words that all of them share."""
+"""One finding, and the reviews and themes that it points to."""
 
-import unicodedata
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.categories.codes import category_name
-from absq_core.insights.sentences import themes
-from absq_core.insights.short_names import shortened
-from absq_core.insights.tally import Measure
-from absq_core.readers.wording import counted, day
+from absq_core.insights.tables.evidence import themes
+from absq_core.insights.tables.parts import Measure
+from absq_core.insights.wording import kept_apart
+from absq_core.readers.wording import counted
 
 Kind = Literal[
     "priority", "group", "change", "weakest", "next", "other", "overall", "strength", "few"
@@ -64,46 +62,22 @@ def with_themes(finding: Finding, analysis: Analysis) -> Finding:
     return replace(finding, text=finding.text + _most_often(found), themes=found)
 
 
-def subject(category: str) -> str:
-    """A category in the middle of a sentence.
-
-    A name that the user typed or the reviews gave may be any phrase in any language, so it is
-    quoted as it stands.
-    """
-    name = category_name(category)
-    if name == category:
-        return f"“{kept_apart(name)}”"
-    return name if name[:2].isupper() else kept_apart(name[:1].lower() + name[1:])
-
-
-def kept_apart(name: str) -> str:
-    """Short, and if written from the right, unable to pull the figures beside it out of order."""
-    name = shortened(name)
-    from_right = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
-    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if from_right else name
-
-
-def percent(share: float) -> str:
-    """A share that some reviews have is never "0%", which a large file would often give."""
-    return f"{share:.1%}" if 0.0005 <= share < 0.0095 else f"{share:.0%}"
-
-
-def between(row: Any, share: str) -> str:
-    low, high = (getattr(row, f"{share}_{end}") for end in ("low", "high"))
-    return f"(between {percent(low)} and {percent(high)})"
-
-
-def roughly(since: pd.Timestamp) -> str:
-    return f"{since:%B %Y}" if since.day == 1 else f"about {day(since)}"
-
-
-def upper(sentence: str) -> str:
-    return sentence[:1].upper() + sentence[1:]
-
-
 def _most_often(found: tuple[Theme, ...]) -> str:
     if not found:
         return ""
     counts = [counted(found[0].reviews, "review"), *(f"{one.reviews:,}" for one in found[1:])]
     named = (f"“{kept_apart(one.name)}” ({n})" for one, n in zip(found, counts, strict=True))
     return f" Most often: {', '.join(named)}."
+
+
+def contrast(
+    one: Analysis, other: Analysis, category: str, measure: Measure
+) -> tuple[str, float, float]:
+    """The negative share of each, unless it is mostly the positive share that differs."""
+    if measure == "reviews":
+        here, there = (own.complaints(None, [category])["estimate"][0] for own in (one, other))
+        return "negative", here, there
+    here, there = (own.estimate(["Recommended"], category)["estimate"] for own in (one, other))
+    if abs(here[0] - there[0]) > 2 * abs(here[2] - there[2]):
+        return "positive", here[0], there[0]
+    return "negative", here[2], there[2]

@@ -7,12 +7,12 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import BLANK
-from absq_core.insights.complaint_shares import complaints
-from absq_core.insights.contrast import contrast
-from absq_core.insights.finding import Finding, kept_apart, percent, subject, upper
-from absq_core.insights.groups import against_the_rest, column_noun, only_group, split_by
-from absq_core.insights.significance import BETTER, TOO_FEW, WORSE, shrunken_scores, verdicts
-from absq_core.insights.tally import TALLIES, Measure
+from absq_core.insights.findings.finding import Finding, contrast
+from absq_core.insights.tables.complaints import complaints
+from absq_core.insights.tables.groups import against_the_rest, only_group, split_by
+from absq_core.insights.tables.parts import TALLIES, Measure
+from absq_core.insights.tables.significance import BETTER, TOO_FEW, WORSE, shrunken_scores, verdicts
+from absq_core.insights.wording import column_noun, kept_apart, percent, subject, upper
 
 
 def where(analysis: Analysis, by: str, categories: Sequence[str]) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.errors import InputError
-from absq_core.insights.tally import Partition
+from absq_core.insights.tables.parts import Partition
 
 PERIODS = ("week", "month", "quarter")
 _FREQUENCIES = {"week": "W", "month": "M", "quarter": "Q"}
