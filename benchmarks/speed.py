@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -153,13 +153,17 @@ def layers() -> None:
         script = f"{timed}; print('Importing {name}: %.1f s' % (time.process_time() - t))"
         subprocess.run([sys.executable, "-c", script], check=True)
     torch.set_num_threads(1)
-    jobs = [Job(text) for text in sentences_of(zomato_texts(60))]
-    for model_name, name in product(("general", "restaurants"), ("fp32", "int8")):
-        predictor = absq.load_model(model_name, device="cpu", precision=name).predictor()
-        predictor.run(jobs[:8])
-        start = time.process_time()
-        predictor.run(jobs)
-        print(f"{model_name}, {name}: {len(jobs) / (time.process_time() - start):.0f} sentences/s")
+    sentences = sentences_of(zomato_texts(60))
+    for model, count in (("general", 180), ("restaurants", 40)):
+        jobs = [Job(text) for text in sentences[:count]]
+        seconds: dict[str, list[float]] = {"fp32": [], "int8": []}
+        for name in [*seconds] * 3:  # in turns, so that other work on the machine slows both
+            predictor = absq.load_model(model, device="cpu", precision=name).predictor()
+            start = time.process_time()
+            predictor.run(jobs)
+            seconds[name].append(time.process_time() - start)
+        for name, laps in seconds.items():
+            print(f"{model}, {name}: {len(jobs) / min(laps):.0f} sentences a second")
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
