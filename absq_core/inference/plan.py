@@ -40,7 +40,7 @@ def plan(corpus: Corpus, spec: EncoderSpec, *, extract: bool) -> Plan:
         for passage in review.passages:
             asked = passage
             if questions and column_heading(questions[position]):
-                asked = replace(passage, column=questions[position])
+                asked = replace(passage, question=questions[position])
             for text, opinions, heading in (_raw if extract else _given)(asked, spec):
                 # Sentiments stay out of a job, so that no estimate can depend on them.
                 given = tuple((opinion.aspect, opinion.category) for opinion in opinions)
@@ -82,7 +82,7 @@ def _moved(part: Span, whole: Span) -> Span:
 
 def sections_of(passage: Passage, spec: EncoderSpec) -> list[Section]:
     if spec.reads_headings:
-        return sections(passage.text, column_heading(passage.column))
+        return sections(passage.text, column_heading(passage.question or passage.column))
     return [Section(Span(0, len(passage.text)), None, 0)]
 
 

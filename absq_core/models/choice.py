@@ -21,7 +21,7 @@ _SIGN = 2.5
 _LEAST_LEAD = 0.15
 _LEAST_ACCURACY = 0.75
 _MOSTLY_ENGLISH = 0.9
-# Words a second for the whole command, on two ordinary cores. `benchmarks.speed zomato` measures it.
+# Words a second for the whole command, on two ordinary cores. See benchmarks/speed.py.
 _PACE = {GENERAL: 3000}
 _USUAL_PACE = 750
 _START_SECONDS = 5

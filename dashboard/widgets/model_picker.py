@@ -100,7 +100,7 @@ def warn_about(extractors: Collection[str], reviews: int) -> None:
     if not all(map(can_run, extractors)):
         st.warning(
             "Double-Propagation needs spaCy and its English model, which are not installed. "
-            "docs/extractors.md says how to add them.",
+            "docs/replication.md says how to add them.",
             icon=":material/extension_off:",
         )
     elif "tas-bert" in extractors:
