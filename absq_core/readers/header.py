@@ -84,14 +84,12 @@ def _first_header(rows: Sequence[Row]) -> int | None:
     # The search ends with the third full row, so that no review further down is taken for it.
     last = [index for index, count in enumerate(counts) if count >= typical][:3][-1]
     wide = [index for index in range(last + 1) if counts[index] > typical / 2]
-    for index in range(last):
-        # A survey's question spans the columns of its options, which the next row names.
-        spans = counts[index] > 2 and rows[index][0].strip() and not rows[index + 1][0].strip()
-        if (
-            spans
-            and not any(map(is_figures, rows[index]))
-            and _is_subheader(rows, index, index + 1)
-        ):
+    for index, row in enumerate(rows[:last]):
+        # A survey's second row may be the fuller, since a question spans its options' columns.
+        spans = counts[index] > 2 and row[0].strip() and not rows[index + 1][0].strip()
+        is_first = spans or (counts[index] > 1 and _is_a_surveys(row))
+        is_words = not any(map(is_figures, row))
+        if is_first and is_words and _is_subheader(rows, index, index + 1):
             return index
     if named := [index for index in wide if usual_names(rows[index])]:
         return max(named, key=lambda index: counts[index])
@@ -116,9 +114,13 @@ def _is_subheader(rows: Sequence[Row], start: int, index: int) -> bool:
     labels = {cell for cell in over_figures if not is_absent(cell) and not cell[-1].isdigit()}
     labels |= {cell for cell, name in zip(row, header, strict=False) if cell and not name}
     labels |= set(filter(names.is_prompt, row))
-    if not any(names.is_prompt(name) or _QUESTION_CODE.fullmatch(name) for name in header):
+    if not _is_a_surveys(header):
         return len(labels) >= 3
     return len(labels) >= 2 or (len(over_figures) >= 3 and all(map(_could_be_a_name, row)))
+
+
+def _is_a_surveys(header: Row) -> bool:
+    return any(names.is_prompt(name) or _QUESTION_CODE.fullmatch(name) for name in header)
 
 
 def is_figures(cell: str) -> bool:

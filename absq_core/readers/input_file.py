@@ -54,7 +54,9 @@ class InputFile:
         matches = charset_normalizer.from_bytes(
             telling, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
         )
-        fit = {one.encoding for one in matches if one.encoding != "cp1252" or one.chaos < _GARBLED}
+        # The measure is a ratio, and too harsh on a few words such as "Thé, Café, Été".
+        most = _GARBLED * max(1, 64 / (len(telling) + 1))
+        fit = {one.encoding for one in matches if one.encoding != "cp1252" or one.chaos < most}
         return next((name for codec, name in _ENCODINGS.items() if codec in fit), "UTF-8")
 
     @cached_property

@@ -89,8 +89,7 @@ class Labeller:
     ) -> Span | None:
         """Find `words` in `text`: nearest to `start`, or else the first place not yet taken."""
         words = (words or "").strip()
-        if start is not None and start < 0:
-            start = None
+        start = None if start is None or start < 0 else start
         if not words:
             stated = start is not None and end is not None and start < end <= len(text)
             return Span(start or 0, end or 0) if stated else None

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from functools import cache, lru_cache
+from itertools import takewhile
 from pathlib import Path
 
 
@@ -116,7 +117,7 @@ def mentions(name: str, words: frozenset[str]) -> bool:
 def head_of(name: str) -> str:
     """The word that says what a column is: a review_date is a date, as is a "Date of review"."""
     words = words_of(re.sub(r"\(.*\)\s*$|\[.*\]\s*$", "", name) or name)
-    words = words[: words.index("of", 1)] if "of" in words[1:] else words
+    words = (*words[:1], *takewhile(lambda word: word not in ("of", "for"), words[1:]))
     return next((word for word in reversed(words) if word not in _FILLER), "")
 
 

@@ -1,6 +1,5 @@
 """Turns a table into a corpus."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -38,13 +37,12 @@ class Choices:
 
 def corpus_from_table(table: Table, choices: Choices) -> Corpus:
     text = choose_text_columns(table, choices.text, besides=_never_the_text(table))
-    labels = find_label_columns(table, text[0]) if len(text) == 1 else None
-    taken = {*text, *(labels.names if labels else ())}
+    labels = find_label_columns(table, text[0]) if len(text) == 1 else {}
+    taken = {*text, *labels.values()}
     if labels and "p_positive" in table.cells:
         taken.update(_PREDICTIONS)
     others = [name for name in table.names if name not in taken]
-    unread = prose_columns(table, others)
-    free = roles.without_replies(table, others, unread)
+    free = roles.without_replies(table, others)
 
     def claim(choice: str | None, find: Callable[[], str | None]) -> str | None:
         name = find() if choice is None else table.column_named(choice) if choice else None
@@ -52,7 +50,7 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
             free.remove(name)
         return name
 
-    id_column = claim(choices.id, lambda: roles.find_id(table, free, repeats=labels is not None))
+    id_column = claim(choices.id, lambda: roles.find_id(table, free, repeats=bool(labels)))
     date_column = claim(choices.date, lambda: roles.find_date(table, free))
     groups = roles.find_groups(table, free)
     subject = next(iter(groups), None)
@@ -99,16 +97,16 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
         ratings=ratings,
         skipped=dict(Counter({"no text": without_text}) + Counter(table.skipped)),
         warnings=tuple(warnings),
-        unread=unread,
+        unread=prose_columns(table, others),
     )
 
 
 def _never_the_text(table: Table) -> list[str]:
     """An "opinion" column is the review, unless it stands beside a target as its opinion words."""
     named = labels_by_name(table.names)
-    other_text = any(names.is_text_name(name) for name in table.names if name not in named.names)
-    is_labelled = (named.target or named.category) and other_text
-    return named.names if is_labelled else [name for name in [named.target] if name]
+    other_text = any(map(names.is_text_name, set(table.names) - set(named.values())))
+    is_labelled = other_text and ("target" in named or "category" in named)
+    return [name for part, name in named.items() if is_labelled or part == "target"]
 
 
 def _review_per_row(table: Table, text: Sequence[str], id_column: str | None) -> dict[int, Review]:
@@ -144,10 +142,12 @@ def _unparsed(written: pd.Series, parsed: pd.Series, kind: str, bounds: str = ""
 
 
 def _unusable_dates(table: Table, free: Sequence[str]) -> list[str]:
-    for name in free:
-        if roles.is_date_name(name) and "date" in names.words_of(name) and table.samples[name]:
-            value = table.samples[name][0]
-            fault = f"are no dates {_IN_RANGE}" if re.search(r"\d{4}", value) else "have no year"
+    for name in filter(roles.is_date_name, free):
+        value = next(iter(table.samples[name]), "")
+        with_year = parse_dates([f"{value}/2000"]).values.dt.year[0]
+        lacks_year = with_year == 2000 and not value.isdigit()
+        if lacks_year or (value and "date" in names.words_of(name)):
+            fault = "have no year" if lacks_year else f"are not dates {_IN_RANGE}"
             return [
                 f"{quoted(name)} holds values such as {quoted(value)}, which {fault}, so the "
                 "reviews have no dates. For trends, export calendar dates with their year."

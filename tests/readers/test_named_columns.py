@@ -30,6 +30,11 @@ def test_resaved_files_read_like_the_clean_one(saved):
     assert (list(table), table.to_numpy().tolist()) == (["category", "example"], ROWS)
 
 
+@pytest.mark.parametrize("names", [["Café"], ["Thé", "Café", "Été"], ["Prix €"], ["Crème", "Öl"]])
+def test_a_list_of_a_few_bytes_from_excel(names):
+    assert categories("\r\n".join(names).encode("cp1252"))["category"].tolist() == names
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(workbook):
     text = b'Ours\n\ncategory,example\nTea,"Hot\nand strong"\n\nPrice,\n'
     rows = [[], [None, "Ours"], [None, "category"], [None, "Tea"], [], [None, "Price"]]

@@ -38,7 +38,8 @@ def test_what_would_be_garbled_is_refused_with_its_line(cases, name, line):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"), [("料理はとても美味しかったです。", "cp932"), ("服务很好", "gbk")]
+    ("text", "encoding"),
+    [("料理はとても美味しかったです。", "cp932"), ("服务很好，但是汤太凉了", "gbk")],
 )
 def test_other_scripts_code_pages_are_refused_until_named(text, encoding):
     content = f"review\n{text}\n".encode(encoding)

@@ -30,6 +30,18 @@ def test_short_answers_are_read_beside_long_ones_and_closed_questions_are_not():
     assert corpus.columns.text == ("What should we improve?", "Any other comments?")
 
 
+@pytest.mark.parametrize(
+    "name", ["Why?", "Reason for score", "Improvements", "Was sollten wir verbessern?"]
+)
+def test_short_answers_are_known_by_their_columns_name(name):
+    assert from_lines(f"NPS,{name}", "9,Price", "3,Slow app", "4,Bugs").columns.text == (name,)
+
+
+def test_short_answers_may_recur():
+    header = "What did you like?,How can we improve?"
+    assert len(from_lines(header, *["Staff,Price", "Coffee,Noise"] * 10).columns.text) == 2
+
+
 def test_a_passage_carries_the_question_behind_a_code(cases):
     passage = next(read(cases / "qualtrics_translated_header.csv").passages())
     assert (passage.column, passage.question[:18]) == ("Q1", "What did you think")

@@ -1,6 +1,7 @@
 """Gathers a table with a row per opinion into reviews."""
 
 import re
+from collections.abc import Iterator
 
 from absq_core.corpus import Opinion, Passage, Review
 from absq_core.errors import InputError
@@ -26,20 +27,20 @@ def gather_reviews(
     """The reviews by their first rows, how many rows had no text, and any warnings."""
 
     def cells(name: str | None) -> list[str]:
-        values = table.cells[name].tolist() if name else [""] * len(table.cells)
-        return list(map(unguarded, values))
+        return list(map(unguarded, table.cells[name].tolist())) if name else [""] * len(table.cells)
 
-    def offsets(name: str | None) -> list[int | None]:
-        return [whole_number(value) if value else None for value in cells(name)]
+    def spans(*parts: str) -> Iterator[tuple[str, int | None, int | None]]:
+        words, *offsets = (cells(labels.get(part)) for part in parts)
+        starts, ends = ([whole_number(one) if one else None for one in each] for each in offsets)
+        return zip(words, starts, ends, strict=True)
 
     labeller = Labeller(table.file_name)
-    sentiments, warnings = _sentiment_labels(table, labels.sentiment)
-    categories = cells(labels.category)
-    targets = zip(cells(labels.target), offsets(labels.start), offsets(labels.end), strict=True)
-    phrases = zip(
-        cells(labels.phrase), offsets(labels.phrase_start), offsets(labels.phrase_end), strict=True
+    sentiments, warnings = _sentiment_labels(table, labels.get("sentiment"))
+    categories = cells(labels.get("category"))
+    targets, phrases = (
+        spans("target", "start", "end"),
+        spans("phrase", "phrase_start", "phrase_end"),
     )
-
     first_rows: dict[str | int, int] = {}
     gathered: dict[int, dict[str, list[Opinion]]] = {}  # by first row, then by text
     ids, first, previous, without_text = cells(id_column), 0, "", 0

@@ -14,10 +14,10 @@ from absq_core.readers.table import Table
 _REVIEW = vocabulary("review evaluation comment feedback response respondent submission survey")
 _ROW = vocabulary("unit row record entry sentence text doc document unique")
 _NUMBER = vocabulary("number no nr num ref reference")
-_OF_THE_REVIEW = _REVIEW | vocabulary("published created create posted submitted recorded")
+_WRITING = _REVIEW | vocabulary("published created create posted submitted recorded")
 # Dates of what was later done to a review, or of its writer's life.
 _OTHER_DATES = re.compile(
-    r"scrap|crawl|fetch|extract|export|import|collect|retriev|download|judg|annotat|label|"
+    r"(?i)scrap|crawl|fetch|extract|export|import|collect|retriev|download|judg|annotat|label|"
     r"process|birth|dob|join|since|regist|added|seen"
 )
 _SECOND_DATES = vocabulary("updated update modified edited stay check checkin start relative")
@@ -30,62 +30,44 @@ _RECOMMEND = re.compile(
     r"(?i)(?<![a-z])(nps|ltr)(?![a-z])|net.?promoter|r[ae]c+om+[ae]nd|empfehl|aanbevel|rekommend"
     r"|anbefal|poleci|tavsiye|рекоменд|推荐|勧め|薦め|すすめ|추천"
 )
-_PLAIN_RATING = (
-    names.RATING
-    | _REVIEW
-    | names.PERSON
-    | vocabulary("value five published given badge out of to your properties property")
-)
+_PLAIN_RATING = vocabulary("value five published given badge out of to your properties property")
+_PLAIN_RATING |= names.RATING | names.PERSON | _REVIEW
 _SAYS_RATING = re.compile(r"\d\s*(stars?\b|/\s*(5|10)$|out of \d)|^[★⭐]", re.IGNORECASE)
 # Booking.com's "Location" is a score; a branch's number is never a decimal.
 _DECIMAL = re.compile(r"\d\d?[.,]\d")
 _MOST_GROUPS = 2000
 
 
-def without_replies(table: Table, others: Sequence[str], prose: Sequence[str]) -> list[str]:
+def without_replies(table: Table, others: Sequence[str]) -> list[str]:
     """Where a "response" is text beside the review, it is the owner's, with its date and author."""
     doubtful = [name for name in others if mentions(name, names.MAY_BE_A_REPLY)]
-    are_replies = any(
+    has_words = any(
         head_of(name) in names.TEXT | names.MAY_BE_A_REPLY | {"message"}
-        and (name in prose or names.is_text_name(name) or not table.samples[name])
+        and not any(map(is_figures, table.samples[name]))
         for name in doubtful
     )
-    return [
-        name
-        for name in others
-        if not names.is_reply(name)
-        and not (name in doubtful and (are_replies or re.match(r"\w+[./]", name)))
-    ]
+    replies = [name for name in doubtful if has_words or re.match(r"\w+[./]", name)]
+    return [name for name in others if name not in replies and not names.is_reply(name)]
 
 
 def find_id(table: Table, free: Sequence[str], *, repeats: bool) -> str | None:
     """`repeats` allows an id on several rows, as where each row is one opinion."""
 
-    def merit(name: str) -> int:
-        *qualifiers, head = words_of(name) or ("",)
-        values = table.samples[name]
-        if not values or name.startswith("parent."):
-            return 0
+    def merit(name: str, values: list[str]) -> int:
+        *qualifiers, head = words_of(re.sub(r"(?i)(review|response)id", r"\1 id", name)) or ("",)
         distinct = len(set(values)) / len(values)
-        if name.lower() in ("reviewid", "responseid"):
-            qualifiers, head = ["review"], "id"
-        if head in names.ID - {"asin"} or (head in _NUMBER and qualifiers):
-            if (_REVIEW | _ROW).issuperset(qualifiers) and (repeats or distinct >= 0.5):
-                return 4 if _REVIEW.intersection(qualifiers) else 2 if qualifiers else 3
-            others = names.PERSON | names.SUBJECT | names.LABEL | names.LINK
-            if head == "id" and distinct == 1 and not repeats and not mentions(name, others):
-                return 1
-        return 0
+        is_id = head in names.ID - {"asin"} or (head in _NUMBER and qualifiers)
+        if is_id and (_REVIEW | _ROW).issuperset(qualifiers) and (repeats or distinct >= 0.5):
+            return 4 if _REVIEW.intersection(qualifiers) else 2 if qualifiers else 3
+        others = names.PERSON | names.SUBJECT | names.LABEL | names.LINK
+        return head == "id" and distinct == 1 and not repeats and not mentions(name, others)
 
-    return _best(free, merit)
+    return _best(table, free, merit)
 
 
 def find_date(table: Table, free: Sequence[str]) -> str | None:
-    def merit(name: str) -> float:
-        values = table.samples[name][::5] if len(table.samples[name]) > 50 else table.samples[name]
-        if not values or not _may_date_the_review(table.meaning(name)):
-            return 0
-        named = is_date_name(table.meaning(name))
+    def merit(name: str, values: list[str]) -> float:
+        values, named = values[:: 5 if len(values) > 50 else 1], is_date_name(table.meaning(name))
         # A bare number is a date only where the name says so; nor is a product's long name one.
         dated = [
             v for v in values if named or (len(v) < 40 and not v.replace(".", "", 1).isdigit())
@@ -93,36 +75,26 @@ def find_date(table: Table, free: Sequence[str]) -> str | None:
         share = parse_dates(dated).values.notna().sum() / len(values)
         if share < (0.5 if named else 0.9):
             return 0
-        return (
-            2
-            + 4 * named
-            + 2 * mentions(name, _OF_THE_REVIEW)
-            - 2 * mentions(name, _SECOND_DATES)
-            + share * (table.cells[name] != "").mean()
-        )
+        is_own = mentions(name, _WRITING - names.MAY_BE_A_REPLY)
+        is_second = mentions(name, _SECOND_DATES | names.MAY_BE_A_REPLY)
+        return 2 + 4 * named + 2 * (is_own - is_second) + share * table.cells[name].ne("").mean()
 
-    return _best(free, merit)
+    return _best(table, [one for one in free if not _OTHER_DATES.search(table.meaning(one))], merit)
 
 
 def is_date_name(name: str) -> bool:
     says_date = mentions(name, names.DATE) or "date" in name.lower()
-    return says_date and _may_date_the_review(name) and head_of(name) not in names.ID | names.LINK
+    is_other = _OTHER_DATES.search(name) or name.startswith("parent.")
+    return says_date and not is_other and head_of(name) not in names.ID | names.LINK
 
 
 def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str | None:
     """`subject` is the column that says what was reviewed, whose own average is no rating."""
 
-    def merit(name: str) -> float:
-        values, meaning = table.samples[name], table.meaning(name)
+    def merit(name: str, values: list[str]) -> float:
+        meaning, ratings = table.meaning(name), parse_ratings(values)
         asked = names.is_prompt(meaning)
-        if (
-            not values
-            or name.startswith("parent.")
-            or (mentions(meaning, _NOT_A_RATING) and not asked)
-        ):
-            return 0
-        ratings = parse_ratings(values)
-        if ratings.notna().mean() < 0.5:
+        if ratings.notna().mean() < 0.5 or (mentions(meaning, _NOT_A_RATING) and not asked):
             return 0
         if _RECOMMEND.search(meaning) and is_nps(table, name):
             return 7.5
@@ -135,7 +107,7 @@ def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str |
         counts_rows = ratings.tolist() == list(range(1, len(ratings) + 1))
         return (not table.has_header or asked) and ratings.between(1, 5).all() and not counts_rows
 
-    return _best(free, merit)
+    return _best(table, free, merit)
 
 
 def is_nps(table: Table, rating: str) -> bool:
@@ -154,51 +126,41 @@ def names_nps_groups(table: Table, name: str) -> bool:
 
 def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
     """The columns worth comparing by, likeliest first."""
-    ranks = {}
+    ranks, by_id = {}, []
     for name in free:
         values, meaning = table.samples[name], table.meaning(name)
-        if not values or _never_groups(meaning, values):
+        column, head = table.cells[name][table.cells[name] != ""], head_of(meaning)
+        of_subject = mentions(meaning, names.SUBJECT | {"asin"})
+        is_id = of_subject and head in ("id", "asin") and not mentions(name, _REVIEW | names.PERSON)
+        if len(column) < len(table.cells) / 5 or (_never_groups(meaning, values) and not is_id):
             continue
-        column = table.cells[name]
-        column = column[column != ""]
         # So many spellings are too many groups, however they join.
         distinct = len(set(map(names.group_key, column.unique()[: 10 * _MOST_GROUPS])))
-        words = set(words_of(meaning)) - {"name", "title", "property"} or set(words_of(meaning))
-        head = head_of(meaning)
-        is_subject = mentions(meaning, names.SUBJECT) and (
-            head in names.SUBJECT | _NUMBER | {"name", "title"} or names.is_prompt(meaning)
-        )
-        is_area = head in names.AREA
-        repeats = distinct <= len(column) / 2
-        if not 2 <= distinct <= _MOST_GROUPS or len(column) < len(table.cells) / 5:
+        if not 2 <= distinct <= _MOST_GROUPS:
             continue
-        if (is_subject or is_area) and not any(map(_DECIMAL.fullmatch, values)):
-            ranks[name] = (1 if is_area else 0, 0 if names.SUBJECT.issuperset(words) else 1)
+        words = set(words_of(meaning)) - {"name", "title", "property"} or set(words_of(meaning))
+        is_name = head in names.SUBJECT | _NUMBER | {"name", "title"} or names.is_prompt(meaning)
+        repeats = distinct <= len(column) / 2
+        if is_id:
+            by_id += [name] * repeats
+        elif ((of_subject and is_name) or head in names.AREA) and not any(
+            map(_DECIMAL.fullmatch, values)
+        ):
+            ranks[name] = (int(head in names.AREA), int(not names.SUBJECT.issuperset(words)))
         elif repeats and not _are_measurements(values):
             ranks[name] = (2 if words <= {"name", "title"} else 3, distinct)
-    if all(kind for kind, _ in ranks.values()):
-        # Yelp's, Amazon's and Airbnb's files say what was reviewed by its id alone.
-        ranks |= {name: (4, 0) for name in free if _identifies_subject(table, name)}
-    return tuple(sorted(ranks, key=lambda name: ranks[name]))
+    # Yelp's, Amazon's and Airbnb's files say what was reviewed by its id alone.
+    is_named = any(kind == 0 for kind, _ in ranks.values())
+    return (*sorted(ranks, key=ranks.__getitem__), *([] if is_named else by_id))
 
 
-def _identifies_subject(table: Table, name: str) -> bool:
-    is_id = head_of(name) == "asin" or (head_of(name) == "id" and mentions(name, names.SUBJECT))
-    return (
-        is_id
-        and not mentions(name, _REVIEW | names.PERSON)
-        and 2 <= table.cells[name].nunique() <= min(_MOST_GROUPS, len(table.cells) / 2)
-    )
-
-
-def _best(candidates: Sequence[str], merit: Callable[[str], float]) -> str | None:
-    merits = {name: merit(name) for name in candidates}
-    best = max(merits, key=lambda name: merits[name], default=None)
-    return best if best is not None and merits[best] > 0 else None
-
-
-def _may_date_the_review(name: str) -> bool:
-    return not _OTHER_DATES.search(name.lower()) and not name.startswith("parent.")
+def _best(
+    table: Table, free: Sequence[str], merit: Callable[[str, list[str]], float]
+) -> str | None:
+    """An enclosing place's id, date and rating are not its reviews'."""
+    own = (name for name in free if table.samples[name] and not name.startswith("parent."))
+    merits = {name: score for name in own if (score := merit(name, table.samples[name])) > 0}
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 def _signs_of_an_average(table: Table, name: str, subject: str | None) -> int:
@@ -211,9 +173,7 @@ def _signs_of_an_average(table: Table, name: str, subject: str | None) -> int:
     if scores.nunique()[repeated].mean() >= 1.1:
         return 0
     repeats = len(table.cells) - len(repeated)
-    if uneven:
-        return 8 if repeats >= 5 else 4
-    return 4 * (repeats >= len(repeated))
+    return (8 if repeats >= 5 else 4) if uneven else 4 * (repeats >= len(repeated))
 
 
 def _never_groups(name: str, values: list[str]) -> bool:

@@ -20,10 +20,11 @@ _WRITTEN = re.compile(
 )
 _NOT_TEXT = (
     names.ID | names.LINK | names.DATE | names.RATING | names.PERSON | names.SUBJECT | names.AREA
-) - {"note"} | names.vocabulary("name address type category language count")
+) - {"note"} | names.vocabulary("name address type category language count sector industry")
 # The words of a question whose answers are opinions, however short.
 _OPEN = names.TEXT | names.WEAK_TEXT | names.LIKED | names.DISLIKED
 _OPEN |= names.vocabulary("why wrong think change else missing improved differently fix")
+_LIKES = re.compile(r"(?i)\b(what|how)\b.*\b(improve|do better|did you (dis)?like)")
 # A column must hold this many times the writing of the next to be chosen without asking.
 _CLEAR_LEAD = 3
 
@@ -45,6 +46,7 @@ class AmbiguousTextColumn(TextColumnNeeded):
 class _Candidate:
     name: str
     meaning: str
+    is_score: bool
     is_picked: bool  # from a list, rather than written
     is_prose: bool
     volume: float  # of writing in the whole column, repeats aside
@@ -69,9 +71,8 @@ def choose_text_columns(
     for second_best in (names.COPY, names.MAY_BE_A_REPLY):
         named = [each for each in named if not names.mentions(each.meaning, second_best)] or named
     # Every open question of a survey is answered by the customer, so none has to be chosen.
-    asked = [each for each in candidates if names.is_prompt(each.meaning)]
-    opened = [each for each in asked if each.is_prose or names.mentions(each.meaning, _OPEN)]
-    together = [each for each in opened if not each.is_picked] + _liked_and_disliked(candidates)
+    together = [one for one in candidates if names.is_prompt(one.meaning) and _is_open(one)]
+    together += _liked_and_disliked(candidates)
     if main := [each for each in named if not each.is_picked and each not in together]:
         together += _leaders(table, main)
     if together:
@@ -79,12 +80,11 @@ def choose_text_columns(
 
     prose = [each for each in candidates if each.is_prose]
     untitled = [each for each in prose if names.head_of(each.meaning) not in names.TITLE]
-    hinted = [each for each in candidates if names.head_of(each.meaning) in names.WEAK_TEXT]
-    opened = [each for each in opened if re.match(r"(?i)\W*(\w+\W+)?(wh[ay]|any)", each.meaning)]
+    hinted = [one for one in candidates if names.mentions(one.meaning, _OPEN) and not one.is_picked]
     unnamed = written if not table.has_header or len(table.names) == 1 else []
     # With its review column empty, a table's titles or stray words must not stand in for it.
     empty = [name for name in table.names if names.is_text_name(name) and not table.samples[name]]
-    for tier in (named, untitled) if empty else (untitled, prose, named, hinted, opened, unnamed):
+    for tier in (named, untitled) if empty else (untitled, prose, named, hinted, unnamed):
         if tier:
             return tuple(each.name for each in _leaders(table, tier))
     why = f"{quoted(empty[0])} is empty in every row" if empty else None
@@ -107,12 +107,15 @@ def _profiles(table: Table, among: Iterable[str]) -> list[_Candidate]:
         words = fmean(map(names.length_in_words, values))
         sentences = fmean(map(reads_like_a_sentence, values))
         ended = fmean(value.endswith(SENTENCE_ENDS) for value in values) >= 0.3
-        is_picked = _are_scores(values, words) or (not ended and _are_options(values))
+        is_score = _are_scores(values, words)
+        is_picked = is_score or (not ended and _are_options(values))
         reads = words >= 6 or (sentences >= 0.3 and words >= 2)
         is_prose = reads and not is_picked and (ended or fmean(map(_is_a_title, values)) < 0.9)
         letters = sum(map(len, set(values))) / len(given) * int(table.cells[name].ne("").sum())
         volume = letters * (0.1 + sentences)
-        profiles.append(_Candidate(name, table.meaning(name), is_picked, is_prose, volume))
+        profiles.append(
+            _Candidate(name, table.meaning(name), is_score, is_picked, is_prose, volume)
+        )
     return profiles
 
 
@@ -125,13 +128,20 @@ def _are_options(values: list[str]) -> bool:
     """What is ticked recurs, alone or with other options; what is written seldom does."""
     options = Counter(option for value in values for option in re.split(r"[;,] ?", value))
     once = sum(len(option) for option, count in options.items() if count == 1)
-    return len(options) <= options.total() / 2.5 and once <= sum(map(len, values)) / 10
+    return len(options) <= options.total() / 2 and once <= sum(map(len, values)) / 10
 
 
 def _is_a_title(value: str) -> bool:
     """As names, sectors and addresses are written: "Health and Social Care"."""
     long_words = re.findall(r"[^\W\d]{4,}", value)
     return any(map(str.istitle, long_words)) and not any(word.islower() for word in long_words)
+
+
+def _is_open(question: _Candidate) -> bool:
+    """Short answers to what was good or bad are opinions even where they recur."""
+    if _LIKES.search(question.meaning):
+        return not question.is_score
+    return question.is_prose or (names.mentions(question.meaning, _OPEN) and not question.is_picked)
 
 
 def _is_named_as_review(name: str) -> bool:

@@ -17,7 +17,9 @@ from absq_core.readers.wording import quoted
 
 _PAIR = r"(-?\d{1,6}),(-?\d{1,6})"
 _QUADRUPLE = re.compile(rf"{_PAIR} +(\S+) +(\S+) +{_PAIR}")
-_LAST_QUADRUPLE = re.compile(rf'[\t,;]"? *{_PAIR} +\S+ +(?i:\d|pos\w*|ne[gu]\w*) +{_PAIR}\W*$')
+_IN_A_CELL = re.compile(
+    rf'[\t,;]"? *{_PAIR} +\S+ +(?i:\d|pos\w*|ne[gu]\w*) +{_PAIR}[" ]*([\t,;]|$)'
+)
 _TRIPLETS = re.compile(r"####\s*\[\s*[\[(\]]|^\s*\d(\.\d)? #### ")
 _RATED = re.compile(r"\s*(\d(?:\.\d)?) ####(?!\s*\[\s*[\[(\]])(.*)")
 # Not Python's own parser: translation left hundreds of lists with stray quotes and brackets.
@@ -27,7 +29,7 @@ _NUMBERED = re.compile(rf"""\({_RANGE}, *{_RANGE}, *['"](\w+)""")
 
 
 def is_acos(source: InputFile) -> bool:
-    return _most_lines(source, _LAST_QUADRUPLE.search)
+    return _most_lines(source, _IN_A_CELL.search)
 
 
 def is_triplets(source: InputFile) -> bool:
@@ -66,7 +68,7 @@ def read_acos(source: InputFile) -> Corpus:
 
     def passage(number: int, line: str) -> Passage:
         text, *cells = line.split("\t")
-        if _LAST_QUADRUPLE.search(text):  # saved with another separator
+        if _IN_A_CELL.search(text):  # saved with another separator
             cells = [text]
         opinions = (opinion(text, one.strip(), f"line {number}") for one in cells if one.strip())
         return Passage(text, tuple(opinions), is_sentence=True)

@@ -31,9 +31,7 @@ NumberedRow = tuple[int, list[str]]
 
 
 def read_delimited(source: InputFile) -> Table:
-    separator, lines = _separator_and_lines(
-        source, lambda row: bool(usual_names(row)) and any(map(names.is_text_name, row))
-    )
+    separator, lines = _separator_and_lines(source, _names_the_text)
     if separator == _ONE_COLUMN and source.suffix not in (".csv", ".tsv"):
         written = [[line] for line in lines if line.strip()]
         if not written or not usual_names(written[0]):
@@ -43,6 +41,10 @@ def read_delimited(source: InputFile) -> Table:
     format_name = "text" if separator == _ONE_COLUMN and source.suffix == ".txt" else "csv"
     table = table_from_rows(source.name, format_name, [row for _, row in numbered])
     return replace(table, warnings=warnings)
+
+
+def _names_the_text(row: Row) -> bool:
+    return bool(usual_names(row)) and any(names.is_text_name(one) or "?" in one for one in row)
 
 
 def delimited_rows(source: InputFile, is_header: Callable[[Row], bool]) -> list[list[str]]:

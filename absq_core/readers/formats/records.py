@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from absq_core.errors import InputError
@@ -122,10 +123,8 @@ def with_cells_unpacked(table: Table, text_columns: Sequence[str]) -> Table:
     if not packed or not plain.isdisjoint(map(names.name_key, text_columns)):
         return table
     records = table.cells.to_dict("records")
-    for number, row in enumerate(records, 2):
-        row |= {
-            name: _listed(row[name], f"{table.file_name}, row {number}", name) for name in packed
-        }
+    for (number, row), name in product(enumerate(records, 2), packed):
+        row[name] = _listed(row[name], f"{table.file_name}, row {number}", name)
     if not _nested_reviews(records):
         return table
     unpacked = table_from_json(table.file_name, table.format, records)
@@ -216,24 +215,18 @@ def _lists(records: list[Record]) -> dict[str, Any]:
 
 def _nested_reviews(records: list[Record]) -> str | None:
     """The key under which these records keep their reviews, unless they are reviews themselves."""
-    lists = _lists(records)
     with_text = {key for record in records[:1000] for key in record if _is_text(key, record[key])}
     own_text = any(not names.mentions(key, names.SUBJECT | {"summary"}) for key in with_text)
-    for key, first in lists.items():
-        if names.is_reply(key) or not isinstance(first, dict | str):
-            continue
-        if (_names_reviews(key) and (isinstance(first, dict) or not own_text)) or (
-            not own_text and names.head_of(key) in names.TEXT | _COLLECTIONS
-        ):
-            return key
+    lists = {key: first for key, first in _lists(records).items() if not names.is_reply(key)}
+    of_records = [key for key, first in lists.items() if isinstance(first, dict)]
     if own_text:
-        return None
+        return next(filter(_names_reviews, of_records), None)
     for key, first in lists.items():
-        if isinstance(first, dict) and not names.is_reply(key):
-            child = _as_record(first)
-            if len(records) == 1 or any(map(names.is_text_name, child)):
-                return key
-    return None
+        is_named = _names_reviews(key) or names.head_of(key) in names.TEXT | _COLLECTIONS
+        if is_named and isinstance(first, dict | str):
+            return key
+    with_texts = (key for key in of_records if any(map(names.is_text_name, _as_record(lists[key]))))
+    return next(iter(of_records) if len(records) == 1 else with_texts, None)
 
 
 def _names_reviews(key: str) -> bool:
@@ -264,11 +257,8 @@ def _descend(records: list[Record], key: str) -> Iterator[Record]:
 def _all_children(record: Record, key: str, shape: Set[str]) -> list[Record]:
     """The reviews of every list like `key`'s, since a preview may stand beside the whole."""
     lists = [_children(record, key)]
-    for other in record:
-        if other != key and _names_reviews(other):
-            children = _children(record, other)
-            if children and len(shape & children[0].keys()) > len(shape) / 2:
-                lists.append(children)
+    alike = (_children(record, other) for other in record if other != key and _names_reviews(other))
+    lists += [one for one in alike if one and len(shape & one[0].keys()) > len(shape) / 2]
     reviews, *others = sorted(lists, key=len, reverse=True)
     for children in others:
         seen = set(map(_opening, reviews))

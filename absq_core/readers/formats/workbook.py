@@ -78,17 +78,19 @@ def table_from_sheets(source: InputFile, wanted: Sequence[str] | None) -> Table:
     """The sheet with the most reviews, together with any that continue it."""
     format_name, sheets = read_workbook(source)
     tables: dict[str, Table] = {}
-    texts: dict[str, Sequence[str]] = {}
+    texts: dict[str, Sequence[str]] = dict.fromkeys(sheets, ())
     refusals = []
     for sheet, rows in sorted(sheets.items(), key=lambda item: -len(item[1])):
         try:
-            table = table_from_rows(source.name, format_name, list(filter(has_content, rows)))
-            tables[sheet], texts[sheet] = table, choose_text_columns(table, wanted)
+            tables[sheet] = table_from_rows(
+                source.name, format_name, list(filter(has_content, rows))
+            )
+            texts[sheet] = choose_text_columns(tables[sheet], wanted)
         except AmbiguousTextColumn as error:
-            tables[sheet], texts[sheet] = table, error.candidates
+            texts[sheet] = error.candidates
         except InputError as error:
             refusals.append(error)
-    if not tables:
+    if not any(texts.values()):
         raise refusals[0] if refusals else InputError(f"{source.name} has no visible sheet.")
 
     def merit(sheet: str) -> tuple[bool, int]:
@@ -105,7 +107,7 @@ def table_from_sheets(source: InputFile, wanted: Sequence[str] | None) -> Table:
         cells = tables[sheet].cells.rename(columns=known)
         if tables[sheet].has_header and _continues(pd.concat(parts), cells, texts[best]):
             parts[sheet] = cells
-        elif tables[sheet].has_header or texts[sheet] == texts[best]:
+        elif texts[sheet] and (tables[sheet].has_header or texts[sheet] == texts[best]):
             warnings.append(
                 f"The reviews were taken from the sheet {quoted(best)}, and {quoted(sheet)} left "
                 f"out ({counted(len(cells), 'row')}). To analyse it, save it as a file of its own."

@@ -41,6 +41,11 @@ def test_sheets_that_differ_by_a_column_or_its_case_are_one_table(cases, workboo
     assert read(workbook({"Nord": NORD, "Harbour": capitals})).ratings.tolist() == [4.5, 1]
 
 
+def test_a_sheet_with_no_review_is_still_counted(workbook):
+    corpus = read(workbook({"Nord": NORD, "Harbour": [HEADER, HARBOUR[1][:3]]}))
+    assert (len(corpus.reviews), corpus.skipped) == (1, {"no text": 1})
+
+
 def test_refusals(workbook, monkeypatch):
     whole = workbook({"Data": NORD})
     with pytest.raises(InputError, match="damaged or cut-off"):
