@@ -168,4 +168,5 @@ def catch_up() -> None:
 def _take_up(work: Work) -> None:
     session.put("work", work)
     session.take("not opened")
+    session.take("task")
     catch_up()

@@ -71,7 +71,11 @@ def show_problems() -> None:
             "Make room and try again, or save it from the Export page.",
             icon=":material/warning:",
         )
-        st.button("Store it now", on_click=workspace.edit, args=("checks", "", lambda now: now))
+        st.button("Store it now", on_click=_store_now)
+
+
+def _store_now() -> None:
+    workspace.edit("checks", "", lambda now: now)  # since any edit stores it
 
 
 def _row(entry: Entry) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from absq_core import charts
 from absq_core.runs import Provisional, Run, RunQueue
 from page_text import literal
-from state import workspace
+from state import session, workspace
 from state.address import go_to
 from state.work import Task
 from widgets.chart_cards import plot
@@ -28,11 +28,13 @@ def start(
 
 
 def collect(page: str) -> None:
-    """Take in the result of a run that has ended."""
+    """Show the end of a run, in every tab that saw it going or else in the first to come."""
     work = workspace.current()
-    if work.task is None or not work.task.run.finished:
+    task = work.task or session.get("task")
+    session.put("task", task)
+    if task is None or not task.run.finished:
         return
-    (run, finish, ends_on), work.task = work.task, None
+    (run, finish, ends_on), work.task = session.take("task"), None
     if run.cancelled:
         st.toast("Cancelled.", icon=":material/cancel:")
     elif run.error:

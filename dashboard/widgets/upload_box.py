@@ -48,7 +48,8 @@ def analyse(upload: Upload, job: Callable[[Run], Analysis]) -> None:
         return analysis, token
 
     def finish(result: tuple[Analysis, str]) -> None:
-        discard()
+        if work.upload is upload:
+            discard()
         analysis, token = result
         # Someone who has gone back to their earlier analysis is left in it.
         is_elsewhere = work.token and session.get("page") != "upload"

@@ -34,7 +34,7 @@ def check(row):
 
 
 def refile(now):
-    return replace(now, records=now.records.assign(category="FOOD#PRICES"))
+    return replace(now, records=now.records.assign(model_category="FOOD#PRICES"))
 
 
 def add(now):

@@ -152,6 +152,16 @@ def test_a_result_takes_nobody_out_of_the_analysis_that_they_went_back_to(analys
     assert "100 reviews" in analyst.visit("analyses").text
 
 
+def test_a_second_tab_does_not_take_the_result_from_the_first(user, network):
+    network.go.clear()
+    user.upload("big.csv", reviews(100)).click("Analyse")
+    other = user.reload()
+    network.go.set()
+    other.wait_for("<b>big.csv</b> · 100")
+    assert "<b>big.csv</b> · 100" in user.run().text
+    assert len(workspace.store().entries(user.browser)) == 1
+
+
 def test_a_failed_run_is_one_message_and_can_be_tried_again(user, network):
     network.error = ModelError("The backbone could not be downloaded.")
     user.upload("few.csv", reviews(5)).click("Analyse")
