@@ -22,7 +22,7 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Value
 # Unrestricted, the library takes Western European files for Central European ones.
 _ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _GARBLED = 0.2  # the library's own threshold on its measure of mess
-_ASCII_RUN = re.compile(rb"[\0-\x7f]{20,}")
+_ASCII_RUN = re.compile(rb"[\0-\x7f][\0-\x7f]{19,}")  # so written, other bytes are skipped fast
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OTHER_DOCUMENTS = {
     "a PDF": rb"%PDF",

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from absq_core.corpus import CONFLICT, Corpus, Passage, Review, Span
 from absq_core.errors import InputError
@@ -112,7 +113,7 @@ class Labeller:
 
     def span_of_words(self, text: str, start: int, end: int) -> Span | None:
         """The characters under a range of word indices, end exclusive; -1 is implicit."""
-        words = list(re.finditer(r"\S+", text))
+        words = list(islice(re.finditer(r"\S+", text), min(max(end, 0), len(text))))
         if 0 <= start < end <= len(words):
             return Span(words[start].start(), words[end - 1].end())
         if start >= 0:

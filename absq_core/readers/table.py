@@ -60,7 +60,10 @@ def spread(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
 
 
 def text_frame(columns: Mapping[str, Iterable[str]]) -> pd.DataFrame:
-    plain = {name: [plain_text(cell).strip() for cell in cells] for name, cells in columns.items()}
+    plain = {
+        name: [(cell if cell.isascii() else plain_text(cell)).strip() for cell in cells]
+        for name, cells in columns.items()
+    }
     return pd.DataFrame(plain, dtype="str")
 
 
@@ -73,6 +76,8 @@ def cell_text(value: object) -> str:
     """What a workbook, JSON or Parquet holds, as CSV would."""
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    if value is None:
+        return ""
     if isinstance(value, list):
         return ", ".join(cell_text(item) for item in value if not isinstance(item, dict))
     if isinstance(value, float) and value.is_integer():

@@ -92,9 +92,10 @@ def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str |
     """`subject` is the column that says what was reviewed, whose own average is no rating."""
 
     def merit(name: str, values: list[str]) -> float:
-        meaning, ratings = table.meaning(name), parse_ratings(values)
+        meaning = table.meaning(name)
         asked = names.is_prompt(meaning)
-        if ratings.notna().mean() < 0.5 or (mentions(meaning, _NOT_A_RATING) and not asked):
+        is_other = mentions(meaning, _NOT_A_RATING) and not asked
+        if is_other or (ratings := parse_ratings(values)).notna().mean() < 0.5:
             return 0
         if _RECOMMEND.search(meaning) and is_nps(table, name):
             return 7.5

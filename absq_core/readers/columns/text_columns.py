@@ -102,15 +102,16 @@ def _profiles(table: Table, among: Iterable[str]) -> list[_Candidate]:
     for name in among:
         given = [value[:500] for value in table.samples[name]]
         values = [value for value in given if not is_absent(value)] or given
-        if not values or fmean(bool(_WRITTEN.match(value)) for value in values) < 0.5:
+        some = values[:: 1 + len(values) // 100]
+        if not values or fmean(bool(_WRITTEN.match(value)) for value in some) < 0.5:
             continue
-        words = fmean(map(names.length_in_words, values))
-        sentences = fmean(map(reads_like_a_sentence, values))
-        ended = fmean(value.endswith(SENTENCE_ENDS) for value in values) >= 0.3
-        is_score = _are_scores(values, words)
+        words = fmean(map(names.length_in_words, some))
+        sentences = fmean(map(reads_like_a_sentence, some))
+        ended = fmean(value.endswith(SENTENCE_ENDS) for value in some) >= 0.3
+        is_score = _are_scores(some, words)
         is_picked = is_score or (not ended and _are_options(values))
         reads = words >= 6 or (sentences >= 0.3 and words >= 2)
-        is_prose = reads and not is_picked and (ended or fmean(map(_is_a_title, values)) < 0.9)
+        is_prose = reads and not is_picked and (ended or fmean(map(_is_a_title, some)) < 0.9)
         letters = sum(map(len, set(values))) / len(given) * int(table.cells[name].ne("").sum())
         volume = letters * (0.1 + sentences)
         profiles.append(

@@ -41,7 +41,7 @@ def is_memd(records: list[Any]) -> bool:
 
 
 def _most_lines(source: InputFile, fits: Callable[[str], object]) -> bool:
-    return fmean(bool(fits(line)) for _, line in _lines(source.text.lstrip()[:50_000])) >= 0.5
+    return fmean(bool(fits(line)) for _, line in _lines(source.text.lstrip()[:20_000])) >= 0.5
 
 
 def _lines(text: str) -> list[tuple[int, str]]:

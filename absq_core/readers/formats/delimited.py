@@ -69,11 +69,13 @@ def _separator_and_lines(
     for separator in _SEPARATORS:
         rows = _trial(tried, separator)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        even = [row for row in rows if widths and len(row) == widths.most_common(1)[0][0]]
+        width = max(widths, key=widths.__getitem__, default=0)
+        even = [row for row in rows if len(row) == width]
         top = [_unwrapped(row, separator) for row in rows[:ROWS_SEARCHED]]
         has_header = any(len(row) > 1 and is_header(row) for row in top)
-        is_even = even and len(even) >= len(rows) / 2 and _is_table(separator, tried, even)
-        if has_header or is_even:
+        if has_header or (
+            even and len(even) >= len(rows) / 2 and _is_table(separator, tried, even)
+        ):
             evidence[separator] = (has_header, len(even) / len(rows))
     return max(evidence, key=evidence.__getitem__, default=_ONE_COLUMN), lines
 
@@ -121,7 +123,7 @@ def _records(file_name: str, lines: list[str], separator: str) -> Iterator[Numbe
                 if len(row) == 1:
                     inner = _unwrapped(row, separator)
                     row = inner if width < 2 or len(inner) == width else row
-                width = len(row) if len(row) > 1 and has_content(row) else width
+                width = len(row) if 1 < len(row) != width and has_content(row) else width
                 yield position + 1, row
                 position = offset + reader.line_num
         except csv.Error as error:
