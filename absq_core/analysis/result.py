@@ -12,6 +12,7 @@ import pandas as pd
 from absq_core.analysis import filing, growth
 from absq_core.analysis.checks import opinion_sheet, review_sheet
 from absq_core.analysis.checks.answers import check_table, with_answers
+from absq_core.analysis.checks.history import answer_table
 from absq_core.analysis.checks.marks import mark_table, with_marks
 from absq_core.analysis.complaint_table import ComplaintTable, complaint_table
 from absq_core.analysis.evaluating import evaluate
@@ -266,6 +267,23 @@ class Analysis(Tables):
         """
         marks = review_sheet.marks_for(self.whole, review, complaints, chance)
         return self.edited(marks=with_marks(self.marks, marks))
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """Every check and correction of the whole file: the chosen first, and the latest first.
+
+        A row per review and category, or per opinion: `review`, `opinion_id`, `text`, `category`
+        (of an opinion, only if it was moved), `answer`, and whether it was `drawn` at random.
+        """
+        return answer_table(self.whole)
+
+    def without_marks(self, review: int) -> Self:
+        """With all that was said of the review at this position taken back."""
+        return self.edited(marks=self.marks[self.marks["review"] != review].reset_index(drop=True))
+
+    def without_answer(self, opinion_id: str) -> Self:
+        others = self.checks["opinion_id"] != opinion_id
+        return self.edited(checks=self.checks[others].reset_index(drop=True))
 
     def without_checks(self) -> Self:
         if self.checks.empty and self.marks.empty:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from absq_core import insights
 from absq_core.analysis import Analysis
+from absq_core.analysis.complaint_table import complaint_table
 from absq_core.insights.findings.finding import Finding
 from absq_core.insights.tables.groups import default_column
 from absq_core.insights.tables.parts import Measure
@@ -35,7 +36,7 @@ class View:
     @property
     def categories(self) -> list[str]:
         """Those of the whole file, so that a filter never changes which one is selected."""
-        return _at(self.selection.file, Filters(), self.selection).categories
+        return complaint_table(self.analysis).categories
 
     @property
     def columns(self) -> list[str]:
@@ -98,9 +99,10 @@ def current_view() -> View:
     chosen = replace(
         chosen, file=file, filters=chosen.filters.fitted(whole), level=chosen.level or usual
     )
-    if chosen.category and chosen.category not in _at(file, Filters(), chosen).categories:
+    analysis = _at(file, chosen.filters, chosen)
+    if chosen.category and chosen.category not in complaint_table(analysis).categories:
         chosen = replace(chosen, category=None, theme=None)
-    return View(chosen, whole, _at(file, chosen.filters, chosen))
+    return View(chosen, whole, analysis)
 
 
 def _at(file: str, filters: Filters, chosen: Selection) -> Analysis:

@@ -14,7 +14,7 @@ from state.pending_upload import Upload
 
 # Keys of `Work.files`. Any other is the name of an extractor on trial.
 MAIN, SECOND = "main", "second"
-Kind = Literal["checks", "categories", "addition"]
+Kind = Literal["checks", "corrections", "categories", "addition"]
 _PARTS = [part.name for part in fields(Analysis)]
 _MOST_UNDOS = 20  # of each kind
 

@@ -1,186 +1,226 @@
-"""One opinion at a time, for the user to confirm or put right."""
+"""One review at a time, or one opinion, for the user to confirm or put right."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 
-from absq_core import export, insights
+from absq_core.analysis import Analysis, filing
+from absq_core.analysis.checks import opinion_sheet, review_sheet
 from absq_core.analysis.checks.answers import ANSWERS
-from absq_core.analysis.checks.opinion_sheet import labelled_table, waiting
+from absq_core.analysis.complaint_table import complaint_table
+from absq_core.categories import lists
 from absq_core.categories.codes import category_name
-from absq_core.errors import AbsqError
-from absq_core.insights.tables.ranking import ranked
+from absq_core.export import spreadsheet_csv
 from absq_core.insights.wording import percent, shortened
 from absq_core.quantification.quantifiers import RECOMMENDED
-from page_text import highlighted, literal, sentiment_tag
+from page_text import counted, link_button, literal
+from state import session
+from state.address import go_to
+from state.selection import kept
+from widgets import category_edits, check_card, correction
 from widgets.chart_cards import download
-from widgets.correction import ANSWER_NAMES, categories_to_choose, opinion_at
 from widgets.page_head import header, undo_button
 
-ANSWER_KEYS = dict(zip(ANSWERS, "1230", strict=True))
-CATEGORY_KEYS = "ASDFGHJKL"
+REVIEWS, OPINIONS, ANSWERED = TABS = "Reviews", "Single opinions", "Your answers"
 RANGES_SHOWN = 8
 SHEET_SIZE = 100
-SHEET_SEED = 1  # not the page's, so that a team and this page are not given the same opinions
+SHEET_SEED = 1  # not the page's, so that a team and this page are not given the same reviews
+HOW_TO_FILL = {
+    "review": "In checked_complaints, write each category that the review complains of, with ; "
+    "between them, or none.",
+    "opinion": "In checked_sentiment, write positive, neutral, negative or none. Fill in "
+    "checked_category only to change it.",
+}
 
-T = TypeVar("T")
+
+def add_category(typed: str) -> None:
+    category_edits.ask_with(
+        f"the adding of {shortened(typed)}", filing.extended, partial(lists.parse_lines, typed)
+    )
 
 
-def between_checks(key: Hashable, compute: Callable[[], T]) -> T:
+def show_review() -> None:
+    order = review_sheet.waiting(whole)
+    if order.empty:
+        st.success("Every review is checked, so the figures are your own counts.")
+        return
+    # A new category changes the order, but the review that called for it must stay.
+    marks, review = session.get("being checked", (None, None))
+    if marks is not whole.marks or review not in order.index:
+        review = int(order.index[0])
+        session.put("being checked", (whole.marks, review))
+    text, found = whole.reviews["text"][review], review_sheet.suggestions(whole, review)
+    names = {whole.ids[name][0]: name for name in found["category"]}
+    spans = {
+        whole.ids[row.category][0]: (int(row.start), int(row.end))
+        for row in found[found["complaint"]].itertuples()
+    }
+
+    def answer(marks: dict[str, bool]) -> None:
+        named = {names[key]: mark for key, mark in marks.items() if key in names}
+        change = partial(Analysis.with_marks, review=review, complaints=named, chance=order[review])
+        correction.save(view, "checks", f"the check of “{shortened(text, 40)}”", change)
+
+    labels = {key: shortened(category_name(name)) for key, name in names.items()}
+    categories = check_card.options(labels, spans, "1234567890" + check_card.LETTERS)
+    check_card.show(str(review), text, spans, [categories], answer, add_category)
+
+
+def show_opinion() -> None:
+    order = opinion_sheet.waiting(view.whole)
+    if order.empty:
+        st.success("Every opinion is checked, so the shares of sentiment are your own counts.")
+        return
+    [opinion] = opinion_sheet.by_category(view.whole).take(order.index[:1].to_numpy()).itertuples()
+    names = between_checks("categories", partial(correction.opinion_categories, view.whole))
+    # A category may be called "positive", so their ids are set apart.
+    categories = {f"in {name}": shortened(category_name(name)) for name in names}
+
+    def answer(marks: dict[str, bool]) -> None:
+        sentiment = next(name for name in ANSWERS if marks[name])
+        category = next((name for name in names if marks.get(f"in {name}")), None)
+        correction.save(
+            view,
+            "checks",
+            f"the check of “{shortened(opinion.sentence, 40)}”",
+            lambda now: now.with_answer(
+                opinion.opinion_id, sentiment, category, chance=order.iloc[0]
+            ),
+        )
+
+    text = whole.reviews["text"][whole.records["review"][opinion.Index]]
+    if (place := text.find(opinion.sentence)) < 0:
+        text, place = opinion.sentence, 0
+    spans = {
+        part: (place + int(start), place + int(getattr(opinion, f"{part}_end")))
+        for part in ("aspect", "opinion")
+        if pd.notna(start := getattr(opinion, f"{part}_start"))
+    } or {"sentence": (place, place + len(opinion.sentence))}
+    groups = [
+        check_card.options(correction.ANSWER_NAMES, [opinion.sentiment], "1230"),
+        check_card.options(categories, [f"in {opinion.category}"], check_card.LETTERS),
+    ]
+    check_card.show(opinion.opinion_id, text, spans, groups, answer)
+
+
+def between_checks(key: Any, compute: Callable[[], Any]) -> Any:
     """For what no check can change. `View.memo` would forget it after each one."""
-    records, results = st.session_state.get("between checks", (None, None))
-    if records is not view.whole.records:
-        results = {}
-        st.session_state["between checks"] = view.whole.records, results
+    parts = (whole.reviews, whole.records, whole.scheme, whole.fits)
+    results: dict[Any, Any] = view.whole.remembered("between checks", dict, *parts)
     if key not in results:
         results[key] = compute()
     return results[key]
 
 
-def answer(opinion: Any, sentiment: str, category: str | None = None) -> None:
-    category = category or st.session_state.get(f"category-of-{opinion.opinion_id}")
-    view.edit(
-        "checks",
-        f"the check of “{shortened(opinion.sentence, 40)}”",
-        lambda now: now.with_answer(opinion.opinion_id, sentiment, category, chance=opinion.chance),
-    )
+def show_progress() -> None:
+    checked, enough = review_sheet.progress(whole)
+    if checked < enough:
+        st.progress(checked / enough, f"**{checked:,} of {enough:,}** reviews checked")
+        return
+    rough = [name for name in table.checkable if table.is_rough(name)]
+    words = f"**{counted(checked, 'review')} checked.** "
+    if rough:
+        st.info(f"{words}Check some more for {literal(', '.join(map(category_name, rough)))}.")
+    else:
+        st.success(f"{words}That is enough.", icon=":material/check_circle:")
+        with st.container(key="links-enough"):
+            link_button("See the figures", partial(go_to, "overview"), key="enough")
 
 
-def show_opinion(opinion: Any) -> None:
-    about = "" if pd.isna(opinion.aspect) else f" about <b>{escape(opinion.aspect)}</b>"
-    st.html(
-        f'<div class="to-check">{highlighted(opinion)}<div>Read as '
-        f"{sentiment_tag(opinion.sentiment)}{about}, and filed under "
-        f"<b>{escape(category_name(opinion.category))}</b></div></div>"
-    )
-
-    def choice(label: str, key: str, *given: str, **look: Any) -> None:
-        # The opinion is in the widget's key, so that a key struck twice cannot answer the next.
-        name = f"answer-{key}-{opinion.opinion_id}"
-        st.button(label, key=name, shortcut=key, on_click=answer, args=(opinion, *given), **look)
-
-    with st.container(horizontal=True, gap="xsmall"):
-        choice("Right", "Y", opinion.sentiment, type="primary", icon=":material/check:")
-        for sentiment, key in ANSWER_KEYS.items():
-            choice(ANSWER_NAMES[sentiment], key, sentiment)
-    categories = between_checks("categories", lambda: categories_to_choose(view.whole))
-    st.caption("Only the category is wrong? It belongs under:")
-    with st.container(horizontal=True, gap="xsmall"):
-        for category, key in zip(categories, CATEGORY_KEYS, strict=False):
-            name = literal(shortened(category_name(category), 28))
-            choice(name, key, opinion.sentiment, category, size="small")
-    st.selectbox(
-        "Another category, or both are wrong? Choose it here, then answer above.",
-        categories,
-        index=None,
-        format_func=category_name,
-        placeholder="Category",
-        key=f"category-of-{opinion.opinion_id}",
-    )
-    if opinion.text.strip() != opinion.sentence.strip():
-        st.html(
-            '<div class="whole-review"><span class="facts">The whole review</span>'
-            f'<blockquote dir="auto">{escape(opinion.text)}</blockquote></div>'
-        )
+def complaint_shares(analysis: Analysis, names: list[str]) -> pd.DataFrame:
+    shares = [complaint_table(analysis).shares(name)[:, 0] for name in names]
+    return pd.DataFrame(shares, names, ["estimate", "low", "high"])
 
 
-def range_row(now: Any, before: Any) -> str:
+def negative_shares(analysis: Analysis, names: list[str]) -> pd.DataFrame:
+    shares = analysis.estimate([RECOMMENDED], names).query("sentiment == 'negative'")
+    return shares.set_index("category")[["estimate", "low", "high"]].dropna()
+
+
+def show_ranges(shares: Callable[[Analysis, list[str]], pd.DataFrame]) -> None:
+    """The ranges of every other page, over those that it would have without checks."""
+
+    def unchecked() -> pd.DataFrame:
+        plain = view.analysis.without_checks()
+        if tab == OPINIONS:
+            return shares(plain, plain.categories[:RANGES_SHOWN])
+        return shares(plain, table.checkable).nlargest(RANGES_SHOWN, "estimate")
+
     def band(kind: str, low: float, high: float) -> str:
-        return f'<i class="{kind}" style="left:{low:.1%};right:calc(100% - {high:.1%})"></i>'
+        return f'<i class="{kind}" style="left:{low / top:.1%};right:{1 - high / top:.1%}"></i>'
 
-    share, low, high = now.negative, now.negative_low, now.negative_high
-    return (
+    before = between_checks((tab, view.selection.level, view.filters), unchecked)
+    now = shares(view.analysis, list(before.index))
+    top = max([0.01, *before["high"], *now["high"]])
+    rows = (
         f"<li><span>{percent(share)} <small>between {percent(low)} and {percent(high)}</small>"
-        f"</span>{escape(category_name(now.Index))}"
-        f"<div>{band('before', before.negative_low, before.negative_high)}"
+        f"</span>{escape(category_name(name))}"
+        f"<div>{band('before', before['low'][name], before['high'][name])}"
         f"{band('now', low, high)}{band('share', share, share)}</div></li>"
+        for name, share, low, high in now.itertuples()
     )
-
-
-def unchecked_ranges() -> pd.DataFrame:
-    unchecked = view.analysis.without_checks()
-    table = insights.overview(unchecked, unchecked.categories[:RANGES_SHOWN])
-    return table.sort_values("n", ascending=False, kind="stable").set_index("category")
-
-
-def show_ranges() -> None:
-    """The ranges of every other page, of which checks narrow only the model's part."""
-    before = between_checks((view.selection.level, view.filters), unchecked_ranges)
-    estimates = view.analysis.estimate([RECOMMENDED], before.index)
-    now = ranked(view.analysis, estimates).set_index("category")
-    shown = before.index[before.index.isin(now.index)]
-    rows = map(range_row, now.loc[shown].itertuples(), before.loc[shown].itertuples())
     st.html(f'<ul class="ranges tone-negative">{"".join(rows)}</ul>')
 
 
 def take_sheet(key: str) -> None:
-    if file := st.session_state[key]:
-        try:
-            view.edit(
-                "checks",
-                f"the checks of {file.name}",
-                lambda now: now.with_checks(file.getvalue(), name=file.name),
-            )
-        except AbsqError as error:
-            st.session_state["sheet refused"] = str(error)
-        st.session_state["sheets"] = st.session_state.get("sheets", 0) + 1
+    if file := session.get(key):
+        session.renew("sheet")
+        change = partial(Analysis.with_checks, sheet=file.getvalue(), name=file.name)
+        if correction.save(view, "checks", f"the checks of {file.name}", change):
+            st.toast(literal(f"Took in the checks of {file.name}."), icon=":material/check:")
 
 
-def show_sheets() -> None:
-    whole = view.whole
+def show_sheet(unit: Literal["review", "opinion"]) -> None:
     with st.expander("Check in a spreadsheet instead"):
-        st.caption(
-            "Fill in checked_sentiment with positive, neutral, negative or none, from the top "
-            "down, and checked_category only to change it. Blank rows stay unchecked."
-        )
+        st.caption(f"{HOW_TO_FILL[unit]} Work from the top down. Blank rows stay unchecked.")
         with st.container(horizontal=True):
-            draw = partial(whole.check_sheet, SHEET_SIZE, SHEET_SEED)
-            download(
-                f"A sheet of {SHEET_SIZE}", "sheet", "csv", lambda: export.spreadsheet_csv(draw())
-            )
-            download(
-                "The checks so far, to train a model on",
-                "checks",
-                "csv",
-                lambda: export.spreadsheet_csv(labelled_table(whole)),
-                disabled=whole.checks.empty,
-            )
-        key = f"sheet-{st.session_state.get('sheets', 0)}"
+            draw = partial(whole.check_sheet, SHEET_SIZE, SHEET_SEED, unit=unit)
+            label = f"A sheet of {SHEET_SIZE} {unit}s"
+            download(label, f"{unit}-sheet", "csv", lambda: spreadsheet_csv(draw()))
+            if unit == "opinion" and len(whole.checks):
+                labels = partial(opinion_sheet.labelled_table, whole)
+                label = "The checks so far, to train a model on"
+                download(label, "checks", "csv", lambda: spreadsheet_csv(labels()))
+        key = session.fresh_key("sheet")
         st.file_uploader("The filled sheet", key=key, on_change=take_sheet, args=(key,))
-    if refusal := st.session_state.pop("sheet refused", None):
-        st.error(literal(refusal), icon=":material/error:")
 
 
 st.html(Path(__file__).parents[1] / "assets" / "check.css")
 view = header("Check")
-if view.whole.records.empty:
-    st.info("No opinion was found in these reviews.", icon=":material/info:")
+whole = view.analysis.whole  # at the level that is shown
+table = complaint_table(whole)
+if not table.checkable:
+    st.info("There is no category to check. Type your own under Categories.")
     st.stop()
-order = waiting(view.whole)
-left, right = st.columns([3, 2])
-card = left.card(
-    "Is this right?",
-    caption="Drawn at random from the whole file. Your answers correct every figure.",
-    key="panel-check",
-    height="content",
+tab = st.segmented_control(
+    "Check", TABS, required=True, label_visibility="collapsed", **kept("checking", REVIEWS)
 )
+if tab == ANSWERED:
+    correction.show_answers(view)
+    st.stop()
+
+if tab == REVIEWS:
+    question, measure = "What does this review complain of?", "Reviews that complain"
+    hint = "Drawn at random. Put absq's choice right if need be, and confirm."
+else:
+    question, measure = "Is the marked opinion read rightly?", "Share of negative opinions"
+    hint = "Drawn at random. These checks correct the shares of positive, neutral and negative."
+left, right = st.columns([2, 1])
+card = left.card(question, caption=hint, key="panel-check", height="content")
 with card.header_extras:
     undo_button(view, "checks", shortcut="Z", type="tertiary")
 with card:
-    if len(order):
-        show_opinion(opinion_at(view.whole, order.index[0], order.iloc[0]))
-    else:
-        st.success("Every opinion is checked, so the figures are your own counts.")
-with right.card(
-    "Share of negative opinions",
-    caption="The pale range is the one without checks.",
-    key="panel-ranges",
-    height="content",
-):
-    show_ranges()
-show_sheets()
+    (show_review if tab == REVIEWS else show_opinion)()
+with left:
+    category_edits.carry_out("check")
+pale = "The pale range is the one without checks."
+with right.card(measure, caption=pale, key="panel-ranges", height="content"):
+    if tab == REVIEWS:
+        show_progress()
+    show_ranges(complaint_shares if tab == REVIEWS else negative_shares)
+show_sheet("review" if tab == REVIEWS else "opinion")

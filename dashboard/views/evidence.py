@@ -10,15 +10,18 @@ import streamlit as st
 from absq_core import insights
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights.tables.evidence import explain_share, whereabouts
+from absq_core.insights.tables.passages import passages
 from absq_core.insights.wording import column_noun, percent, shortened
+from absq_core.quantification.quantifiers import RECOMMENDED
 from page_text import SIGNS
 from state.selection import select, widget
-from widgets import sentence_list
+from widgets import correction, sentence_list
 from widgets.chart_cards import table_card
 from widgets.finding_card import theme_button
 from widgets.page_head import header
 
 ALL = "all"
+KINDS = {ALL: "All", "negative": "Complaints", "positive": "Praise", "neutral": "Neutral"}
 
 
 def controls() -> None:
@@ -32,8 +35,8 @@ def controls() -> None:
     with st.container(horizontal=True):
         st.segmented_control(
             "Sentiment",
-            [ALL, *SENTIMENTS],
-            format_func=str.capitalize,
+            list(KINDS),
+            format_func=KINDS.__getitem__,
             required=True,
             label_visibility="collapsed",
             **widget("sentiment", sentiment or ALL, choose),
@@ -55,19 +58,23 @@ def figure(label: str, share: float, low: float, high: float, *, few: bool = Fal
 
 
 def shares_of(category: str) -> str:
-    complain = insights.complaints(analysis, None, [category]).iloc[0]
-    row = insights.overview(analysis, [category]).iloc[0]
-    few = bool(row["few_opinions"])
-    figures = [figure("Reviews that complain", *complain[["estimate", "low", "high"]])]
-    for name in SENTIMENTS:
-        share = row[[name, f"{name}_low", f"{name}_high"]]
-        figures.append(figure(f"{name.capitalize()} opinions", *share, few=few))
-    remark = "Too few opinions to rely on. " * few
+    figures = [figure("Reviews that complain", *analysis.complaint_table.shares(category)[:, 0])]
+    remarks = [sentence_list.trust(analysis, category)]
+    opinions = analysis.estimate([RECOMMENDED], [category]).query("n > 0")
+    for row in opinions.itertuples():
+        label = f"{row.sentiment.capitalize()} opinions"
+        figures.append(figure(label, row.estimate, row.low, row.high, few=row.few_opinions))
+    if opinions["few_opinions"].any():
+        remarks.append("There are too few opinions to rely on their shares.")
+    why = (
+        "Each range aims to hold the true share 19 times in 20. The share of reviews weighs how "
+        "sure each complaint is, and allows for those that absq misses or misfiles. "
+    )
+    why += explain_share(analysis, category, sentiment) if sentiment in SENTIMENTS[:2] else ""
     return (
-        f'<div class="figures">{"".join(figures)}</div><details class="facts"><summary>{remark}'
-        f"The ranges aim to hold the true share 19 times in 20. "
-        "<u>Why a count of the sentences can differ</u></summary>"
-        f"{escape(explain_share(analysis, category, sentiment or 'negative'))}</details>"
+        f'<div class="figures">{"".join(figures)}</div><details class="facts"><summary>'
+        f"{' '.join(remarks)} <u>Why a count of the sentences can differ</u></summary>"
+        f"{escape(why)}</details>"
     )
 
 
@@ -106,12 +113,27 @@ def show_drivers(table: pd.DataFrame) -> None:
         bars(table, list(map(name, table["aspect"])), list(map(escape, table["words"])))
 
 
+def named() -> pd.DataFrame:
+    """Of complaints, only what the listed reviews name."""
+    if category and sentiment == "negative":
+        listed = analysis.subset(analysis.complaint_table.listed(category))
+        return insights.drivers(listed, *key, theme=theme)
+    return insights.drivers(analysis, *key, theme=theme)
+
+
+def sentences_found() -> pd.DataFrame:
+    if theme:
+        rows = insights.evidence(analysis, *key, chosen.search, theme=theme, by=view.by)
+        return rows.assign(quote=None)
+    return passages(analysis, *key, chosen.search, by=view.by)
+
+
 view = header("Evidence", categories="either", themes=True)
 analysis, chosen = view.analysis, view.selection
 category, sentiment, theme = chosen.category, chosen.sentiment, chosen.theme
 key, searching = (category, sentiment), bool(chosen.search.strip())
 
-if category and len(analysis.opinion_table.rows(category)):
+if category:
     st.container(border=True, key="panel-shares").html(
         view.memo(("shares", key), partial(shares_of, category))
     )
@@ -119,13 +141,14 @@ controls()
 themes = view.memo(("themes", key), lambda: insights.themes(analysis, *key, top=8))
 if not (theme or searching) and len(repeated := themes[themes["reviews"] > 1]):
     show_themes(repeated)
-found = insights.evidence(analysis, *key, chosen.search, theme=theme, by=view.by)
+found = view.memo(("sentences", key, theme, chosen.search, view.by), sentences_found)
 sentences, side = st.columns([7, 3])
 with sentences:
     sentence_list.show(view, found)
+    if analysis.check_count:
+        correction.show_answers(view)
 with side:
     if len(found) and (theme or searching) and view.by:
         show_whereabouts(view.by)
-    if len(found) and not searching:
-        drivers = partial(insights.drivers, analysis, *key, theme=theme)
-        show_drivers(view.memo(("drivers", key, theme), drivers))
+    if not searching and len(drivers := view.memo(("drivers", key, theme), named)):
+        show_drivers(drivers)

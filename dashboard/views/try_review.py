@@ -13,6 +13,7 @@ from absq_core.export import Provenance
 from absq_core.models.choice import AUTO, Fit
 from absq_core.runs import ready_model, warm
 from page_text import counted, highlighted, sentiment_tag
+from state import session
 from state.selection import kept
 from widgets import model_picker
 from widgets.chart_cards import table_card
@@ -65,8 +66,8 @@ if model == AUTO:
 warm(model)
 
 if asked and not too_long:
-    st.session_state["review read"] = {(text, model): find_opinions(text, model)}
-if (analysis := st.session_state.get("review read", {}).get((text, model))) is None:
+    session.put("review read", {(text, model): find_opinions(text, model)})
+if (analysis := session.get("review read", {}).get((text, model))) is None:
     st.caption("Each opinion is shown with its aspect, category, opinion words and sentiment.")
 elif (opinions := analysis.opinions).empty:
     st.info("No opinion was found in this text.", icon=":material/info:")

@@ -1,58 +1,137 @@
-"""Putting right one opinion that the user has come across."""
+"""Putting right what the user has come across, and taking any answer back."""
 
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from math import ceil
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.checks.answers import ANSWERS, NO_OPINION
-from absq_core.analysis.checks.opinion_sheet import by_category
+from absq_core.analysis.checks.history import COMPLAINT
 from absq_core.categories.codes import category_name
+from absq_core.errors import AbsqError
 from absq_core.insights.wording import shortened
-from page_text import highlighted
+from absq_core.runs.store import Change
+from page_text import literal
+from state import session, workspace
 from state.view import View
+from state.work import Kind
 
 ANSWER_NAMES = {name: name.capitalize() for name in ANSWERS} | {NO_OPINION: "Not an opinion"}
+_PAGE_SIZE = 8
 
 
-def categories_to_choose(analysis: Analysis) -> list[str]:
-    """The most discussed first."""
-    found = analysis.without_checks().at_level("category").categories
-    known = set(analysis.at_level("category").ids)
-    return [*(name for name in found if name in known), *sorted(known.difference(found))]
+def save(view: View, kind: Kind, what: str, change: Change) -> bool:
+    """For a callback. `change` knows the categories by the names that the view shows."""
+    level = view.analysis.level
+    try:
+        return view.edit(kind, what, lambda now: change(now.at_level(level)).at_level(now.level))
+    except AbsqError as error:
+        workspace.report(error)
+        return False
 
 
-def opinion_at(analysis: Analysis, place: int, chance: float | None = None) -> Any:
-    """Its row of `opinions` by category, with its review's `text`."""
-    text = analysis.reviews["text"][analysis.records["review"].iloc[place]]
-    row = by_category(analysis).take(slice(place, place + 1))
-    return next(row.assign(text=text, chance=chance).itertuples())
+def opinion_categories(analysis: Analysis) -> list[str]:
+    """Those that an opinion can be moved to, the most discussed first."""
+    detailed = analysis.at_level("category")
+    found = detailed.names_of(detailed.filed).value_counts().index
+    return list(dict.fromkeys([*found, *sorted(detailed.ids)]))
+
+
+def menu(label: str, key: str, actions: dict[str, Callable[[], object]]) -> None:
+    """`actions` is by label."""
+    st.menu_button(
+        label,
+        list(actions),
+        key=key,
+        type="tertiary",
+        format_func=literal,
+        on_click=lambda: actions[session.get(key)](),
+    )
 
 
 def show(view: View, row: Any) -> None:
-    """The button for a row of `Analysis.opinions`."""
-    if st.button("Change", key=f"correct-{row.opinion_id}", type="tertiary", size="small"):
-        _ask(view, row.opinion_id)
+    """The menu for a row of `passages`."""
+
+    def correct(change: Change) -> None:
+        if save(view, "corrections", f"the correction of “{shortened(row.sentence, 40)}”", change):
+            st.toast("Changed. You can take it back under Your answers.", icon=":material/check:")
+
+    is_complaint = row.sentiment == "negative"
+    changes = _of_complaint(view, row) if is_complaint else _of_opinion(view, row)
+    # What it is about is in the key, so that a late click cannot fall on the row that moved up.
+    key = f"correct-{row.Index}-{row.review}-{row.category}-{row.opinion_id}"
+    menu("Change", key, {label: partial(correct, change) for label, change in changes.items()})
 
 
-@st.dialog("Change this opinion")
-def _ask(view: View, opinion_id: str) -> None:
-    place = int((view.whole.records["opinion_id"] == opinion_id).argmax())
-    opinion, categories = opinion_at(view.whole, place), categories_to_choose(view.whole)
-    st.html(highlighted(opinion))
-    with st.form(f"correction-{opinion_id}", border=False):
-        sentiment = st.segmented_control(
-            "It is",
-            ANSWERS,
-            default=opinion.sentiment,
-            format_func=ANSWER_NAMES.__getitem__,
-            required=True,
-        )
-        category = st.selectbox(
-            "It belongs under", categories, categories.index(opinion.category), category_name
-        )
-        st.caption("This changes one opinion. To correct all the figures, use the Check page.")
-        if st.form_submit_button("Save", type="primary"):
-            what = f"the correction of “{shortened(opinion.sentence, 40)}”"
-            view.edit("checks", what, lambda now: now.with_answer(opinion_id, sentiment, category))
-            st.rerun()
+def _of_complaint(view: View, row: Any) -> dict[str, Change]:
+    def marked(complaints: dict[str, bool]) -> Change:
+        return partial(Analysis.with_marks, review=int(row.review), complaints=complaints)
+
+    away = {} if pd.isna(row.category) else {row.category: False}
+    changes = {f"No complaint of {category_name(name)}": marked(away) for name in away}
+    for name in view.analysis.complaint_table.checkable:
+        if name not in away:
+            changes[f"Belongs under {category_name(name)}"] = marked(away | {name: True})
+    return changes
+
+
+def _of_opinion(view: View, row: Any) -> dict[str, Change]:
+    def answered(sentiment: str, category: str | None = None) -> Change:
+        def change(now: Analysis) -> Analysis:
+            # An answer replaces the last, so one on the sentiment must repeat an earlier move.
+            own = now.checks[now.checks["opinion_id"] == row.opinion_id]
+            moved = now.at_level("category").names_of(own["category"]).dropna()
+            return now.with_answer(row.opinion_id, sentiment, category or next(iter(moved), None))
+
+        return change
+
+    changes = {ANSWER_NAMES[name]: answered(name) for name in ANSWERS if name != row.sentiment}
+    for name in view.memo("opinion categories", partial(opinion_categories, view.whole)):
+        if name != row.category:
+            changes[f"Belongs under {category_name(name)}"] = answered(row.sentiment, name)
+    return changes
+
+
+def show_answers(view: View) -> None:
+    """Every check and correction of the whole file, each with a button that takes it back."""
+    answers = view.memo("answers", lambda: view.analysis.answers)
+    entries = answers.groupby(["review", "opinion_id"], sort=False, dropna=False).ngroup()
+    caption = "Your own corrections, then the random checks; the latest first"
+    with st.card("Your answers", caption=caption, key="panel-answers", height="content"):
+        if answers.empty:
+            st.caption("Nothing has been checked or corrected yet.")
+            return
+        rows, pages = st.container(key="answers", gap=None), ceil(entries.nunique() / _PAGE_SIZE)
+        page = st.pagination(pages, key=f"answers-{pages}") if pages > 1 else 1
+        for entry in entries.unique()[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]:
+            with rows.container(horizontal=True, vertical_alignment="top", wrap=False):
+                _show_entry(view, answers[entries == entry])
+
+
+def _show_entry(view: View, rows: pd.DataFrame) -> None:
+    def names(kept: pd.Series) -> str:
+        return ", ".join(map(category_name, rows["category"][kept]))
+
+    first, complains = rows.iloc[0], rows["answer"] == COMPLAINT
+    if pd.notna(first["opinion_id"]):
+        change: Change = partial(Analysis.without_answer, opinion_id=first["opinion_id"])
+        said = [ANSWER_NAMES[first["answer"]]]
+        said += [f"Under {category_name(name)}" for name in rows["category"].dropna()]
+    else:
+        change = partial(Analysis.without_marks, review=int(first["review"]))
+        said = [f"Complains of {names(complains)}"] if complains.any() else []
+        if (denied := ~complains & ~rows["drawn"]).any():
+            said.append(f"No complaint of {names(denied)}")
+    words = escape(". ".join(said) or "No complaint")
+    st.html(
+        f'<div class="quotes"><p dir="auto">{escape(shortened(first["text"], 300))}</p><span '
+        f'class="facts"><b>{words}</b>{" · drawn at random" * bool(first["drawn"])}</span></div>'
+    )
+    take_back = partial(save, view, "corrections", "the taking back of an answer", change)
+    key = f"back-{first['review']}-{first['opinion_id']}"
+    st.button("Take back", key=key, type="tertiary", size="small", on_click=take_back)

@@ -1,13 +1,15 @@
-"""Opinions in their sentences, a page at a time."""
+"""Complaints and opinions in their sentences, a page at a time."""
 
 from html import escape
-from math import ceil
+from math import ceil, isnan
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import OTHER
 from absq_core.insights.wording import shortened
 from page_text import counted, day, highlighted, sentiment_tag
 from state.selection import to_text
@@ -16,41 +18,72 @@ from widgets import correction
 from widgets.chart_cards import table_card
 
 _PAGE_SIZE = 12
-_KEY = (
-    'Marked: <mark class="aspect">the subject</mark> and <mark class="opinion">the opinion</mark>.'
-)
+_SAVED = ["review_id", "category", "sentiment", "sentence", "quote", "checked"]
+_SAVED += ["text", "date", "rating", "group"]
 
 
 def show(view: View, found: pd.DataFrame) -> None:
-    """`found` is a table of `insights.evidence`."""
-    note = f"{counted(len(found), 'opinion')}, the surest first"
-    with table_card("In their words", "sentences", lambda: found.drop(columns="review"), note):
+    """`found` is a table of `passages`."""
+    complaints = int(found["opinion_id"].isna().sum())
+    counts = {"complaint": complaints, "opinion": len(found) - complaints}
+    note = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    with table_card(
+        "In their words", "sentences", lambda: found[_SAVED], note and f"{note}, the surest first"
+    ):
         if found.empty:
             st.caption("No sentence matches.")
             return
-        rows = st.container(key="quotes", gap=None)
-        foot = st.container(horizontal=True, vertical_alignment="center")
-        foot.html(f'<span class="facts">{_KEY}</span>')
-        pages = ceil(len(found) / _PAGE_SIZE)
-        key = f"page-{to_text(view.selection)}-{pages}"
-        page = foot.pagination(pages, key=key) if pages > 1 else 1
-        for row in found.iloc[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE].itertuples():
-            with rows.container(horizontal=True, vertical_alignment="top", wrap=False):
-                st.html(_quote(row, with_category=view.selection.category is None))
-                correction.show(view, row)
+        rows, pages = st.container(key="quotes", gap=None), ceil(len(found) / _PAGE_SIZE)
+        key = f"page-{to_text(view.selection)}"
+        page = st.pagination(pages, key=key) if pages > 1 else 1
+        with rows:
+            shown = found.iloc[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+            show_rows(view, shown, with_category=view.selection.category is None)
 
 
-def _quote(row: Any, *, with_category: bool) -> str:
-    facts = [category_name(row.category)] * with_category
+def show_rows(view: View, rows: pd.DataFrame, *, with_category: bool = False) -> None:
+    for row in rows.itertuples():
+        with st.container(horizontal=True, vertical_alignment="top", wrap=False):
+            st.html(_quote(row, with_category))
+            correction.show(view, row)
+
+
+def trust(analysis: Analysis, category: str) -> str:
+    """How far a category's list of complaints can be trusted. Empty if it has none."""
+    table = analysis.complaint_table
+    listed, precision = table.listed(category), table.precision(category)
+    if category == OTHER or not listed.any():
+        return ""
+    if table.checked(category)[listed].all() or isnan(precision):
+        return "Every one of these complaints has been checked."
+    tenths = round(10 * precision)
+    share = {0: "few", 10: "nearly all"}.get(tenths, f"about {tenths} in 10")
+    if table.is_rough(category):
+        return f"At a guess, {share} of these complaints belong here. Checking reviews will tell."
+    return f"By your checks, {share} of the unchecked complaints belong here."
+
+
+def _quote(row: Any, with_category: bool) -> str:
+    is_complaint = pd.isna(row.opinion_id)
+    home = "not counted as a complaint" if pd.isna(row.category) else category_name(row.category)
+    facts = [home] * with_category
     facts += [shortened(row.group)] if pd.notna(row.group) else []
     facts += [day(row.date)] if pd.notna(row.date) else []
     facts += [f"rated {row.rating:g}"] if pd.notna(row.rating) else []
     facts += [f"labelled {row.true_sentiment}"] if pd.notna(row.true_sentiment) else []
     facts += ["checked"] * row.checked
+    tag = '<span class="tag tone-negative">▼ Complaint</span>'
     return (
-        f'<div class="quotes">{highlighted(row)}'
-        f"<details><summary>{sentiment_tag(row.sentiment)} &nbsp;"
+        f'<div class="quotes">{_marked(row) if is_complaint else highlighted(row)}'
+        f"<details><summary>{tag if is_complaint else sentiment_tag(row.sentiment)} &nbsp;"
         f"{''.join(f'{escape(fact)} · ' for fact in facts)}<u>Full review</u></summary>"
         f'<blockquote dir="auto">{escape(row.text)}</blockquote>'
         f'<span class="facts">Review {escape(row.review_id)}</span></details></div>'
     )
+
+
+def _marked(row: Any) -> str:
+    start = int(row.quote_start)
+    before, after = row.sentence[:start], row.sentence[start + len(row.quote) :]
+    mark = f'<mark class="quote">{escape(row.quote)}</mark>'
+    return f'<p class="tone-negative" dir="auto">{escape(before)}{mark}{escape(after)}</p>'

@@ -72,6 +72,16 @@ def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
+def confirm(page, count):
+    """The review on the Check page, after which `count` are checked."""
+    expect(page.get_by_role("button", name="Confirm")).to_be_enabled()
+    shown = page.locator(".check").get_attribute("data-item")
+    page.keyboard.press("y")
+    expect(page.locator(".check")).not_to_have_attribute("data-item", shown)
+    expect(page.locator(".st-key-panel-ranges")).to_contain_text(f"{count} of ")
+    settle(page)
+
+
 def chart(page, name):
     card = page.locator(f".st-key-chart-{name}")
     expect(card.locator(".js-plotly-plot .trace").first).to_be_attached()

@@ -1,9 +1,11 @@
 """Someone at the dashboard, with no browser."""
 
+import json
 import time
 from pathlib import Path
 from uuid import uuid4
 
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.testing.v1 import AppTest
 
 APP = Path(__file__).parents[2] / "dashboard" / "app.py"
@@ -54,6 +56,34 @@ class User:
     def click(self, label):
         next(button for button in self.app.button if button.label == label).click()
         return self.run()
+
+    def choose(self, label, option):
+        """From the first menu of that name."""
+        next(menu for menu in self.app.menu_button if menu.label == label).click(option)
+        return self.run()
+
+    def confirm(self, *toggled):
+        """The card on the Check page, with the options of these labels the other way round."""
+        card = self.card
+        marks = {
+            option["id"]: option["on"] != (option["label"] in toggled)
+            for group in card["groups"]
+            for option in group
+        }
+        return self.send("answer", {"item": card["item"], "marks": marks})
+
+    def send(self, event, value):
+        """As the card's script would. AppTest has no call for it."""
+        [card], states = self.app.get("bidi_component"), self.app._tree.get_widget_states()
+        trigger = states.widgets.add(id=_make_trigger_id(card.proto.id, "events"))
+        trigger.json_trigger_value = json.dumps([{"event": event, "value": value}])
+        assert not self.app._run(states).exception
+        return self
+
+    @property
+    def card(self):
+        [card] = self.app.get("bidi_component")
+        return json.loads(card.proto.json)
 
     def open_tab(self, label):
         self.app.session_state["work"].choices["tab"] = label

@@ -38,7 +38,8 @@ def test_the_sample_stays_marked_in_its_report_and_once_saved(user):
 
 
 def test_the_sample_shows_marked_opinion_words(user):
-    sentences = [html.value for html in user.visit("evidence").app.get("html")]
+    user.visit("evidence").set("Sentiment", "positive")
+    sentences = [html.value for html in user.app.get("html")]
     assert any('class="opinion"' in html for html in sentences if 'class="quotes"' in html)
 
 

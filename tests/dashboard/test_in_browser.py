@@ -45,8 +45,8 @@ def test_an_analyst_gets_from_an_export_to_a_report(page, browser, address, tmp_
     expect(page.locator(".finding").first).to_contain_text("Fix first")
 
     click_bar(page, chart(page, "complaints"), 0)
-    expect(page.locator(".quotes .tag").first).to_contain_text("Negative")
-    expect(page.locator(".quotes mark.opinion").first).to_be_visible()
+    expect(page.locator(".quotes .tag").first).to_contain_text("Complaint")
+    expect(page.locator(".quotes mark.quote").first).to_be_visible()
     page.get_by_text("Full review").first.click()
     expect(page.locator(".quotes blockquote").first).to_be_visible()
 

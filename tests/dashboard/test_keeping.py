@@ -55,11 +55,11 @@ def test_the_first_screen_lists_ones_own_analyses_after_a_restart(analyst, simul
 
 def test_an_edit_of_the_sample_is_kept_as_a_copy(user, restart):
     assert workspace.store().entries(user.browser) == []
-    user.visit("check").click("Right").click("Right")
+    user.visit("check").confirm().confirm()
     restart()
-    assert len(user.reload().analysis.checks) == 2
+    assert user.reload().analysis.check_count == 2
     assert len(workspace.store().entries(user.browser)) == 1
-    assert user.come_back().analysis.checks.empty
+    assert not user.come_back().analysis.check_count
 
 
 def test_two_tabs_edits_both_count(work):
@@ -120,10 +120,10 @@ def refuse(*_):
 
 
 def test_an_edit_on_a_full_disk_is_one_message(analyst, monkeypatch):
-    analyst.visit("check").click("Right")
+    analyst.visit("check").confirm()
     monkeypatch.setattr(Store, "edit", refuse)
-    assert [error.value for error in analyst.click("Right").app.error] == ["The disk is full"]
-    assert len(analyst.analysis.checks) == 1
+    assert [error.value for error in analyst.confirm().app.error] == ["The disk is full"]
+    assert analyst.analysis.check_count == 1
 
 
 def test_a_result_with_no_room_can_be_read_and_stored_later(user, monkeypatch):

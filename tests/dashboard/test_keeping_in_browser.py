@@ -1,6 +1,6 @@
 from urllib.parse import urlsplit
 
-from browsing import PATIENCE, chart, download, serving, settle, upload, visit
+from browsing import PATIENCE, chart, confirm, download, serving, settle, upload, visit
 from playwright.sync_api import expect
 
 import absq_core as absq
@@ -21,13 +21,11 @@ def test_work_outlives_a_kill_and_a_hundred_uploads_by_a_stranger(browser, chain
             page.goto(address)
             visit(page, "Categories")
             page.get_by_role("textbox", name="Categories").fill("Parking\nSlow service")
-            button(page, "Use these categories").click()
-            expect(button(page, "Add to the list")).to_be_visible()
+            button(page, "Use only these").click()
+            expect(button(page, "Download the list")).to_be_visible()
             visit(page, "Check")
             for count in range(1, 11):
-                page.keyboard.press("y")
-                expect(page.get_by_text(f"use {count} checked").first).to_be_visible()
-                settle(page)
+                confirm(page, count)
             bookmark = page.url
             page.goto("about:blank")
 
@@ -45,13 +43,13 @@ def test_work_outlives_a_kill_and_a_hundred_uploads_by_a_stranger(browser, chain
             stranger.close()
 
             page.goto(bookmark)
-            expect(page.get_by_text("use 10 checked").first).to_be_visible()
+            expect(page.get_by_text("rest on 10 reviews").first).to_be_visible()
             page.goto(address)
             expect(page.locator(".entry b")).to_have_text(["synthetic_reviews.csv"])
             chart(page, "overview")
             kept = absq.load(download(page, button(page, "Download")))
-            assert {"Parking", "Slow service"} <= set(kept.categories)
-            assert len(kept.checks) == 10
+            assert {"Parking", "Slow service"} <= set(kept.complaint_table.categories)
+            assert kept.check_count == 10
 
 
 def test_an_analysis_is_renamed_opened_and_deleted(page, address, chain):

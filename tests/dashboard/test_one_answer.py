@@ -54,10 +54,10 @@ def test_a_group_has_the_same_interval_on_compare_and_on_evidence(analyst, measu
 
 
 def test_check_shows_the_interval_that_evidence_does(analyst):
-    analyst.set("branch", ["South"]).visit("check").click("Right")
+    analyst.set("branch", ["South"]).visit("check").confirm()
     [(share, interval)] = re.findall(r"(\d+%) <small>([^<]*)</small></span>Service", analyst.text)
     analyst.visit("evidence").set("Category", SERVICE)
-    assert f"Negative opinions</small><b>{share}</b><small>{interval}" in analyst.text
+    assert f"Reviews that complain</small><b>{share}</b><small>{interval}" in analyst.text
 
 
 def test_compare_marks_as_many_groups_as_the_overview_counts(user, simulated):
@@ -83,8 +83,8 @@ def test_two_files_show_all_categories_with_the_real_difference_first(analyst, s
 
 
 def test_a_search_covers_all_categories_and_either_apostrophe(user, simulated):
-    analysis = simulated(["negative"] * 2, ["FOOD#QUALITY", SERVICE], labelled=False)
-    sentences = ["The soup was awful. Don’t go.", "The soup was awful. Don't stay."]
+    analysis = simulated(["positive"] * 2, ["FOOD#QUALITY", SERVICE], labelled=False)
+    sentences = ["The soup was great. Don’t go.", "The soup was great. Don't stay."]
     analysis = replace(analysis, records=analysis.records.assign(sentence=sentences))
     user.upload("two.absq", saved.to_bytes(analysis)).visit("evidence").set("Category", SERVICE)
     assert "2 opinions, the surest" in user.set("Search the sentences", "don't").text

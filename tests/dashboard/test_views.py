@@ -53,8 +53,8 @@ def test_a_change_leads_to_the_sentences_since_it_began(user, simulated):
 
 def test_searching_narrows_the_sentences(analyst):
     analyst.visit("evidence").set("Sentiment", "all").set("Search the sentences", "AWFUL")
-    assert '<mark class="opinion">awful</mark>' in analyst.text
-    assert '<mark class="opinion">great</mark>' not in analyst.text
+    assert '<mark class="quote">The soup was awful' in analyst.text
+    assert "great" not in analyst.text
 
 
 def test_the_worse_group_is_called_worse(analyst):

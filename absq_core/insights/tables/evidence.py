@@ -51,10 +51,13 @@ def evidence(
     opinions = opinions.sort_values("entropy", kind="stable")
     opinions = opinions.iloc[opinions["sentence"].duplicated().to_numpy().argsort(kind="stable")]
     reviews = analysis.records["review"].loc[opinions.index]
+    return opinions.assign(review=reviews).join(review_details(analysis, by), on="review")
+
+
+def review_details(analysis: Analysis, by: str | None) -> pd.DataFrame:
     by = by or next(iter(analysis.source.columns.groups), None)
     groups = group_labels(analysis, by).replace(BLANK, None) if by else pd.Series(dtype=str)
-    details = analysis.reviews[["text", "date", "rating"]].join(groups.rename("group"))
-    return opinions.assign(review=reviews).join(details, on="review")
+    return analysis.reviews[["text", "date", "rating"]].join(groups.rename("group"))
 
 
 def themes(

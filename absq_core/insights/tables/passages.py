@@ -1,0 +1,70 @@
+"""What the Evidence page lists: complaints from the table of reviews, and the other opinions."""
+
+import pandas as pd
+
+from absq_core.analysis import Analysis
+from absq_core.categories.scheme import OTHER
+from absq_core.insights.tables.evidence import contains, evidence, review_details
+
+_OF_BOTH = ["review", "category", "sentiment", "sentence", "checked"]
+
+
+def passages(
+    analysis: Analysis,
+    category: str | None = None,
+    sentiment: str | None = None,
+    search: str = "",
+    *,
+    by: str | None = None,
+) -> pd.DataFrame:
+    """A row for each review that is listed as complaining, then the rows of `evidence`.
+
+    A complaint has its `quote` and that one's `quote_start` in the `sentence`, and no `opinion_id`.
+    Negative opinions are left out, since the complaints may file their words otherwise. Only a
+    search of all categories finds those that no complaint shows, and gives them no category.
+    """
+    table = analysis.complaint_table
+    names = [category] if category else table.categories or [OTHER]
+    if sentiment in (None, "negative"):
+        quotes = pd.concat(map(table.quotes, names))
+    else:
+        quotes = table.quotes(names[0])[:0]
+    quotes = quotes.sort_values("p_complaint", ascending=False, kind="stable")
+    complaints = complaint_passages(analysis, quotes, by)
+    if search.strip():
+        complaints = complaints[contains(complaints["sentence"], search)]
+
+    opinions = evidence(analysis, category, sentiment, search, by=by)
+    is_negative = opinions["sentiment"] == "negative"
+    parts = [complaints, opinions[~is_negative]]
+    if search.strip() and category is None:
+        places = ["review", "sentence"]
+        shown, own = (pd.MultiIndex.from_frame(rows[places]) for rows in (complaints, opinions))
+        parts.insert(1, opinions[is_negative & ~own.isin(shown)].assign(category=None))
+    return pd.concat(parts, ignore_index=True)
+
+
+def complaint_passages(analysis: Analysis, quotes: pd.DataFrame, by: str | None) -> pd.DataFrame:
+    """Clauses in their sentences, those that repeat one last.
+
+    `quotes` has `review`, `clause`, `category` and `checked`, as `ComplaintTable.quotes` does.
+    """
+    clauses = analysis.clauses
+    sentences = clauses.groupby(["review", "sentence"])
+    starts = sentences["start"].transform("min").loc[quotes["clause"]]
+    ends = sentences["end"].transform("max").loc[quotes["clause"]]
+    quoted, reviews = clauses.loc[quotes["clause"]], analysis.reviews.loc[quotes["review"]]
+    texts = zip(reviews["text"].tolist(), starts.tolist(), ends.tolist(), strict=True)
+    rows = quotes.reset_index(drop=True).assign(
+        sentiment="negative",
+        sentence=pd.array([text[start:end] for text, start, end in texts], dtype=str),
+    )
+    rows = rows[_OF_BOTH].assign(
+        review_id=reviews["review_id"].array,
+        quote=quoted["text"].array,
+        quote_start=(quoted["start"] - starts).array,
+        opinion_id=None,
+        true_sentiment=None,
+    )
+    rows = rows.iloc[rows["sentence"].duplicated().to_numpy().argsort(kind="stable")]
+    return rows.join(review_details(analysis, by), on="review")
