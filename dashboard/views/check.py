@@ -9,6 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 import streamlit as st
 
+from absq_core import insights
 from absq_core.analysis import Analysis, filing
 from absq_core.analysis.checks import opinion_sheet, review_sheet
 from absq_core.analysis.checks.answers import ANSWERS
@@ -17,7 +18,6 @@ from absq_core.categories import lists
 from absq_core.categories.codes import category_name
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.wording import percent, shortened
-from absq_core.quantification.quantifiers import RECOMMENDED
 from page_text import counted, link_button, literal
 from state import session
 from state.address import go_to
@@ -138,8 +138,9 @@ def complaint_shares(analysis: Analysis, names: list[str]) -> pd.DataFrame:
 
 
 def negative_shares(analysis: Analysis, names: list[str]) -> pd.DataFrame:
-    shares = analysis.estimate([RECOMMENDED], names).query("sentiment == 'negative'")
-    return shares.set_index("category")[["estimate", "low", "high"]].dropna()
+    shares = insights.overview(analysis, names).set_index("category").reindex(names)
+    shares = shares[["negative", "negative_low", "negative_high"]].dropna()
+    return shares.set_axis(["estimate", "low", "high"], axis=1)
 
 
 def show_ranges(shares: Callable[[Analysis, list[str]], pd.DataFrame]) -> None:

@@ -12,7 +12,6 @@ from absq_core.corpus import SENTIMENTS
 from absq_core.insights.tables.evidence import explain_share, whereabouts
 from absq_core.insights.tables.passages import passages
 from absq_core.insights.wording import column_noun, percent, shortened
-from absq_core.quantification.quantifiers import RECOMMENDED
 from page_text import SIGNS
 from state.selection import select, widget
 from widgets import correction, sentence_list
@@ -60,12 +59,13 @@ def figure(label: str, share: float, low: float, high: float, *, few: bool = Fal
 def shares_of(category: str) -> str:
     figures = [figure("Reviews that complain", *analysis.complaint_table.shares(category)[:, 0])]
     remarks = [sentence_list.trust(analysis, category)]
-    opinions = analysis.estimate([RECOMMENDED], [category]).query("n > 0")
-    for row in opinions.itertuples():
-        label = f"{row.sentiment.capitalize()} opinions"
-        figures.append(figure(label, row.estimate, row.low, row.high, few=row.few_opinions))
-    if opinions["few_opinions"].any():
-        remarks.append("There are too few opinions to rely on their shares.")
+    if len(analysis.opinion_table.rows(category)):
+        row = insights.overview(analysis, [category]).iloc[0]
+        few = bool(row["few_opinions"])
+        for name in SENTIMENTS:
+            share = row[[name, f"{name}_low", f"{name}_high"]]
+            figures.append(figure(f"{name.capitalize()} opinions", *share, few=few))
+        remarks += ["There are too few opinions to rely on their shares."] * few
     why = (
         "Each range aims to hold the true share 19 times in 20. The share of reviews weighs how "
         "sure each complaint is, and allows for those that absq misses or misfiles. "

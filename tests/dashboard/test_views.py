@@ -34,7 +34,7 @@ def test_a_finding_leads_to_the_sentences_of_its_group(analyst):
     assert analyst.widget("Sentiment").value == "negative"
     assert "South · " in analyst.text
     assert "North · " not in analyst.text
-    analyst.click("branch: South").set("Sentiment", "all")
+    analyst.click("branch: South").set("Sentiment", "positive")
     assert "North · " in analyst.text
 
 
