@@ -76,7 +76,7 @@ def test_two_extractors_read_the_same_reviews_after_a_warning(user, network, mon
     assert "verdict" not in user.app.dataframe[0].value
     assert "chance" not in " ".join(caption.value for caption in user.app.caption)
     assert "The truth" not in user.text
-    evidence = User(user.token, show='{"file": "tas-bert"}').visit("evidence")
+    evidence = User(user.token, user.browser, show='{"file": "tas-bert"}').visit("evidence")
     assert "30 reviews · 30 opinions" in evidence.text
 
 
