@@ -12,11 +12,11 @@ from absq_core.analysis.opinion_table import opinion_table
 from absq_core.analysis.tables import AnyTables, Tables
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name, entity
-from absq_core.categories.discovery import discover
+
 from absq_core.categories.lists import as_list, read_list
 from absq_core.categories.matcher import matcher
 from absq_core.categories.scheme import OTHER, Category, CategoryList, Scheme, listed_scheme
-from absq_core.categories.themes import find_themes
+from absq_core.categories.themes import discover, find_themes
 from absq_core.categories.vectors import ENCODER_VERSION, as_column
 from absq_core.errors import InputError
 from absq_core.inference.meanings import Meanings

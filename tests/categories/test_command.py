@@ -24,8 +24,8 @@ def test_a_saved_analysis_is_refiled_by_a_proposal_that_was_edited(complaints, t
     opinions = pd.read_csv(out / "opinions.csv")
     assert opinions["sentence"].tolist() == complaints.opinions["sentence"].tolist()
     assert opinions.set_index("sentence")["category"]["The prices are too high."] == "too dear"
-    for table in ("themes", "complaints"):
-        assert set(pd.read_csv(out / f"{table}.csv")["category"]) == set(opinions["category"])
+    themes, shares = (pd.read_csv(out / f"{name}.csv") for name in ("themes", "complaints"))
+    assert set(themes["category"]) <= set(opinions["category"]) <= set(shares["category"])
 
     edited.write_text("category,example\n")
     assert main([*command, str(edited)]) == 2

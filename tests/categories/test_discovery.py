@@ -7,7 +7,7 @@ from absq_core.categories.lists import as_table
 from absq_core.export import csv
 
 TOPICS = {
-    "Battery life": "The [battery] is <{}>.",
+    "Battery": "The [battery] is <{}>.",
     "Delivery": "The [shipping] was <{}>.",
     "Price": "The [price] is <{}>.",
     "Screen": "A <{}> [display].",
@@ -34,10 +34,10 @@ def test_a_handful_of_opinions_in_several_languages_join_up(written):
     assert found.opinions["category"].tolist() == ["Delivery", "Delivery", "Price"]
 
 
-def test_an_everyday_aspect_is_one_category_and_theme_in_every_language(written):
+def test_an_everyday_aspect_is_one_category_in_every_language(written):
     marked = ["Die [Lage] ist <schlecht>.", "<Mauvais> [emplacement].", "[立地]が<悪い>。"]
     found = absq.refile(written([*marked, "A <bad> [location]."] * 2), "discover")
-    assert found.themes[["category", "n"]].to_numpy().tolist() == [["Location", 8]]
+    assert found.opinions["category"].tolist() == ["Location"] * 8
 
 
 def test_no_category_is_named_for_a_pronoun_or_a_seldom_named_person(written):
@@ -63,4 +63,3 @@ def test_scores_are_filed_by_what_they_score(written):
     scores = [f"[{aspect}] <{n}/5>" for aspect in ("Service", "Ambience") for n in (3, 4, 5)]
     found = absq.refile(written(scores), "discover")
     assert found.opinions["category"].tolist() == ["Service"] * 3 + ["Atmosphere"] * 3
-    assert found.records["vector"].nunique() == 2

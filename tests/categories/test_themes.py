@@ -1,45 +1,57 @@
-import re
+import pandas as pd
+import pytest
 
-from absq_core.categories.theme_names import shortened
-from absq_core.categories.wording import examples, plain, wording
+from absq_core.categories.themes.naming import best_name
+from absq_core.categories.themes.wording import shortened, wording
+
+
+def name_of(*texts, nouns=()):
+    members = pd.DataFrame({"text": texts, "phrase": "", "merit": 1.0, "is_cut": False})
+    return best_name(members, nouns, ())[0]
 
 
 def test_one_complaint_in_other_words_and_languages_is_one_theme(refiled):
     first = refiled.themes.iloc[0]
-    assert first.iloc[:5].tolist() == ["Bad food", "negative", "fries were cold", 4, 4]
-    assert "fries" in first["example"]
+    assert first.iloc[:3].tolist() == ["Bad food", "negative", "Fries were cold"]
+    themes = refiled.opinions.set_index("sentence")["theme"]
+    assert themes["Las patatas fritas estaban frías."] == "Fries were cold"
     assert refiled.themes["n"].sum() == len(refiled.opinions)
 
 
-def test_an_opinion_with_no_aspect_gets_a_theme_in_its_own_words(refiled):
+def test_a_bare_verdict_is_a_theme_of_its_own_words(refiled):
     themes = refiled.opinions.set_index("sentence")["theme"]
     assert themes["Never again."] == "never again"
     assert themes.str.len().between(1, 60).all()
 
 
 def test_praise_and_complaint_are_never_one_theme(written):
-    marked = ["<Cold> [beer]."] * 3
-    themes = written(marked, ["positive", "negative", "positive"]).themes
+    themes = written(["<Cold> [beer]."] * 3, ["positive", "negative", "positive"]).themes
     assert themes[["sentiment", "n"]].to_numpy().tolist() == [["positive", 2], ["negative", 1]]
+
+
+def test_a_corrected_opinion_leaves_the_theme_of_its_old_sentiment(refiled):
+    opinions = refiled.opinions.set_index("sentence")
+    corrected = refiled.with_answer(opinions["opinion_id"]["Cold fries again!"], "positive")
+    themes = corrected.opinions.set_index("sentence")["theme"]
+    assert (themes["Cold fries again!"], themes["The fries were cold."]) == (
+        "cold fries",
+        "Fries were cold",
+    )
 
 
 def test_a_phrase_keeps_its_negation_and_skips_a_long_gap(written):
     marked = [
         "It is not a <good> [place].",
         "The [soup], which came an hour after the bread did, was <cold>.",
-        "Ask about the [pool].",
-        "Never again.",
+        "[They] lost my coat.",
+        "<Mieses> Preis-Leistungs-[Verhältnis]",
     ]
-    assert examples(wording(written(marked).records)).tolist() == [
+    assert wording(written(marked).records)["phrase"].tolist() == [
         "not a good place",
         "cold soup",
-        "pool: Ask about the pool.",
-        "Never again.",
+        "They lost my coat.",
+        "Mieses Preis-Leistungs-Verhältnis",
     ]
-
-
-def test_split_marks_and_capitals_make_no_difference_to_the_encoder():
-    assert plain("I don ' t like it , Sir .") == plain("i don't like it, sir")
 
 
 def test_a_long_name_is_cut_in_any_script():
@@ -47,28 +59,26 @@ def test_a_long_name_is_cut_in_any_script():
     assert shortened("一二三四五六七八九十", 5) == "一二三四…"
 
 
-def test_a_theme_is_named_in_the_script_that_most_of_the_file_is_in(written):
-    marked = ["[部屋]が<狭い>。"] * 3 + ["The [room] is <small>.", *["A <rude> [waiter]."] * 3]
-    assert written(marked).themes["theme"].tolist() == ["room is small", "rude waiter"]
+def test_a_name_is_a_whole_phrase_without_padding():
+    assert name_of("And THE LIFT WAS BROKEN too!! 😡", "the lift was broken on the") == (
+        "Lift was broken"
+    )
 
 
-def test_one_members_claim_does_not_name_a_theme_that_shares_only_its_subject(written):
-    words = ["defective", "faulty", "broken", "bad", "poor", "awful"]
-    (name,) = written([f"A <{word}> [speaker]." for word in words]).themes["theme"]
-    assert re.fullmatch("speaker: ({0}), ({0})…".format("|".join(words)), name)
-    agreed = written([f"A <{word}> [speaker]." for word in [*words, "broken"]])
-    assert agreed.themes["theme"][0] == "broken speaker"
+@pytest.mark.parametrize(
+    "unfit", ["Parking", "Alexa is deaf", "@support ignores tickets", "the sound is shit"]
+)
+def test_a_bare_noun_a_brand_a_handle_or_an_oath_is_no_name(unfit):
+    assert name_of(unfit, unfit, nouns={"alexa"}) == ""
 
 
-def test_a_theme_is_not_named_for_a_score_a_pronoun_or_half_a_compound(written):
-    marked = [
-        "[Lautstärke] <3/10>",
-        "[They] lost my coat.",
-        "<Mieses> Preis-Leistungs-[Verhältnis]",
-    ]
-    assert written(marked).opinions["theme"].tolist() == [
-        "lautstärke",
-        "they lost my coat",
-        "mieses preis-leistungs-verhältnis",
-    ]
-    assert wording(written(marked).records)["aspect"][2] == "Preis-Leistungs-Verhältnis"
+def test_one_members_claim_does_not_name_a_theme_that_shares_only_its_subject():
+    texts = [f"the speaker is {word}" for word in ("poor", "purple", "sticky", "wobbly", "wet")]
+    assert name_of(*texts) == "Speaker is poor"
+    assert name_of(*texts, *["the speaker is sticky"] * 4) == "Speaker is sticky"
+
+
+def test_a_theme_is_named_in_the_script_that_most_of_it_is_in():
+    assert (
+        name_of("部屋がとても狭い", "the room is small", "a tiny cramped room") == "Room is small"
+    )

@@ -42,7 +42,7 @@ def test_complaints_and_themes_add_up_and_a_filter_is_a_column(small, tmp_path):
     assert food["group"].fillna("").tolist()[:2] == ["", "Quay"]
     assert food["reviews"].iloc[0] == food["reviews"].iloc[1:].sum() == 80
     assert list(themes)[:6] == ["category", "sentiment", "theme", "n", "reviews", "example"]
-    key = ["category", "sentiment", "theme"]
+    key = ["sentiment", "theme"]
     assert themes.set_index(key)["n"].to_dict() == opinions.groupby(key).size().to_dict()
 
 

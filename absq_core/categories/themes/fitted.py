@@ -1,0 +1,32 @@
+"""The numbers that themes rest on. `python -m absq_core.training.matching` fits them all."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+FITTED = Path(__file__).with_name("fitted.json")
+
+
+@dataclass(frozen=True)
+class Bars:
+    complaint: float  # the chance from which a clause counts as one
+    verdict: float  # the log odds from which it only judges the whole
+    words: float  # how much a clause's words count beside its own vector
+    join: float  # the mean cosine from which two groups are one
+    belong: float  # the cosine with the rest of a group from which a clause is in it
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    # The directions in which subjects differ, while language, tone and style do not.
+    lens: list[list[float]]
+    subjects: dict[str, list[float]]  # everyday names, and where each lies through the lens
+    grave: dict[str, list[float]]  # for each kind, weights on a vector, then a constant
+    bars: Bars
+
+
+@cache
+def fitted() -> Fitted:
+    return msgspec.json.decode(FITTED.read_bytes(), type=Fitted)

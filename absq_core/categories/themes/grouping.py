@@ -1,0 +1,155 @@
+"""Grouping clauses by what they speak of. The order of the rows changes nothing."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse import csr_array
+from scipy.spatial.distance import squareform
+
+from absq_core.categories.matcher import matcher
+from absq_core.categories.themes.fitted import Bars
+from absq_core.categories.themes.naming import is_grammar
+from absq_core.categories.vectors import products, unit
+
+NONE = -1
+_LINKED = 2000  # clauses, whose groups the others then join, so that time grows linearly
+_ROUNDS = 3
+_FEW, _SOME = 3, 50  # clauses, at which a word's mean and the file's are believed by half
+_WORD = re.compile(r"[^\W\d_]+")
+# Of the reviews, that a name or a common noun is in if it stands for the product.
+_NAME_SHARE, _NOUN_SHARE = 0.03, 0.08
+ANY_PRODUCT = frozenset(
+    "product device item unit thing place hotel restaurant laptop phone".split()
+)
+_KEYWORD_LIFT = 0.3  # how much more of a group than of the file has its keyword
+
+
+class Subjects:
+    """A file's clauses, as points that lie together where they speak of one thing."""
+
+    def __init__(self, clauses: pd.DataFrame, lens: list[list[float]]) -> None:
+        self.clauses, self.space = clauses, matcher().space(clauses)
+        directions = np.array(lens, np.float32)
+        self.usual = directions @ np.array(matcher().usual, np.float32)
+        self.plain = products(clauses["vector"], directions) - self.usual
+        hashes = pd.util.hash_pandas_object(clauses["text"], index=False).to_numpy()
+        self._order = np.argsort(hashes, kind="stable")
+
+    def rows(self, chosen: np.ndarray) -> np.ndarray:
+        """The positions of these clauses, in an order that only their words decide."""
+        return self._order[chosen[self._order]]
+
+    def groups(self, rows: np.ndarray, bars: Bars) -> tuple[np.ndarray, np.ndarray]:
+        """Each clause's group or NONE, and its cosine with the rest of it."""
+        groups, likeness = _grouped(self._points(rows, bars.words), bars)
+        # Two groups with one keyword would read as the same problem twice.
+        words = self.keywords(rows, groups).tolist()
+        firsts = [words.index(word) if word else group for group, word in enumerate(words)]
+        return np.array([*firsts, NONE])[groups], likeness
+
+    def keywords(self, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """For each group, the word that most sets it apart, if one does."""
+        keywords = np.full(groups.max(initial=NONE) + 1, "", dtype=object)
+        texts = self.clauses["text"].iloc[rows[:_LINKED]].str.lower().tolist()
+        words = [set(_WORD.findall(text.replace("’", "'").replace("n't", ""))) for text in texts]
+        everywhere = Counter(word for own in words for word in own)
+        for group in np.unique(groups[:_LINKED][groups[:_LINKED] != NONE]):
+            inside = np.flatnonzero(groups[:_LINKED] == group)
+            lifts = [
+                ((count - 1) / len(inside) - (everywhere[word] - count) / len(words), word)
+                for word, count in Counter(word for row in inside for word in words[row]).items()
+                if len(word) > 1 and not is_grammar(word) and word not in self.product_names
+            ]
+            lift, word = max(lifts, default=(0, ""))
+            keywords[group] = word if lift >= _KEYWORD_LIFT else ""
+        return keywords
+
+    def _points(self, rows: np.ndarray, weight: float) -> np.ndarray:
+        """Less what they share. A word adds what all its clauses say, if they agree."""
+        sample, bag, vectors = self.space.sample, self.space.words, self.nameless
+        centre = vectors[rows].sum(axis=0) / np.float32(len(rows) + _SOME)
+        counts = bag[sample].sum(axis=0)
+        used = np.flatnonzero(counts > 1)
+        means = bag[sample][:, used].T @ unit(vectors[sample] - centre)
+        means /= counts[used, None] + _FEW
+        agreement = np.square(means).sum(axis=1, keepdims=True)
+        by_words = bag[rows][:, used] @ (means * agreement)
+        by_words /= np.linalg.norm(by_words, axis=1, keepdims=True) + 0.02
+        points = unit(unit(vectors[rows] - centre) + weight * by_words)
+        return unit(points - points.sum(axis=0) / np.float32(len(rows) + _SOME))
+
+    @cached_property
+    def proper_nouns(self) -> frozenset[str]:
+        """The words that this file's writers mostly capitalise, unless they do so to every noun."""
+        inner = Counter(
+            word
+            for text in self._sampled["text"].tolist()
+            if not text.istitle()
+            for word in _WORD.findall(text)[1:]
+            if len(word) > 2
+        )
+        capitals = {word: n for word, n in inner.items() if word[0].isupper() > word.isupper()}
+        if sum(capitals.values()) > inner.total() / 6:
+            return frozenset()
+        return frozenset(word.lower() for word, n in capitals.items() if n > inner[word.lower()])
+
+    @cached_property
+    def product_names(self) -> list[str]:
+        """Such as "Alexa", which would otherwise gather every complaint that has it."""
+        sampled = self._sampled
+        words = sampled["text"].str.lower().map(_WORD.findall).explode()
+        named = words[words.isin(self.proper_nouns | ANY_PRODUCT)]
+        reviews = sampled["review"].loc[named.index].groupby(named.to_numpy()).nunique()
+        shares = np.where(reviews.index.isin(ANY_PRODUCT), _NOUN_SHARE, _NAME_SHARE)
+        least = (shares * sampled["review"].nunique()).clip(2 * _FEW)
+        return sorted(reviews.index[reviews >= least])
+
+    @cached_property
+    def _sampled(self) -> pd.DataFrame:
+        return self.clauses[["review", "text"]].iloc[self.space.sample]
+
+    @cached_property
+    def nameless(self) -> np.ndarray:
+        """Without the direction in which each of the product's names moves a clause."""
+        sample, texts = self.plain[self.space.sample], self._sampled["text"].str.lower()
+        words = texts.map(_WORD.findall).tolist()
+        has = [[name in own for own in words] for name in self.product_names]
+        if not has:
+            return self.plain
+        shifts = np.array([sample[own].mean(axis=0) for own in has]) - sample.mean(axis=0)
+        basis = np.linalg.qr(shifts.T)[0]
+        return self.plain - self.plain @ basis @ basis.T
+
+
+def _grouped(points: np.ndarray, bars: Bars) -> tuple[np.ndarray, np.ndarray]:
+    """By average linkage, after which each point goes to the group that is nearest."""
+    groups, likeness = np.full(len(points), NONE), np.zeros(len(points), np.float32)
+    if len(points) < 2:
+        return groups, likeness
+    linked = points[:_LINKED]
+    distances = squareform((1 - linked @ linked.T).clip(0), checks=False)
+    groups[:_LINKED] = fcluster(linkage(distances, "average"), 1 - bars.join, "distance") - 1
+    for _ in range(_ROUNDS):
+        if (groups == NONE).all():
+            break
+        sums = group_sums(points, groups)
+        cosines = points @ unit(sums).T
+        # A clause must not vouch for itself, or any two would make a theme.
+        inside = np.flatnonzero(groups != NONE)
+        rest = sums[groups[inside]] - points[inside]
+        cosines[inside, groups[inside]] = (points[inside] * unit(rest.round(4))).sum(axis=1)
+        is_alone = np.bincount(groups[inside]) < 2
+        cosines[:, is_alone] = -1
+        likeness = cosines.max(axis=1)
+        groups = np.where(likeness >= bars.belong, cosines.argmax(axis=1), NONE)
+    return groups, likeness
+
+
+def group_sums(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    inside = np.flatnonzero(groups != NONE)
+    entries = np.ones(len(inside), np.float32), (groups[inside], inside)
+    return csr_array(entries, (groups.max() + 1, len(groups))) @ points
