@@ -17,18 +17,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from absq_core.categories.discovery import discover
 from absq_core.categories.sorting import sort_opinions
 from absq_core.categories.space import unpack
+from absq_core.categories.wording import wording
 from absq_core.training.filing_space import given_opinions
 
 import absq_core as absq
 from absq_core.analysis.pipeline import random_part
 from absq_core.categories.codes import entity, spelt_out
-from absq_core.categories.discovery import discover
 from absq_core.categories.lists import as_list
 from absq_core.categories.scheme import OTHER, Scheme
 from absq_core.categories.themes import find_themes
-from absq_core.categories.wording import wording
 from absq_core.inference.meanings import Meanings
 from benchmarks.settings import DATA, ZOMATO
 

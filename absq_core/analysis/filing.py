@@ -12,7 +12,6 @@ from absq_core.analysis.opinion_table import opinion_table
 from absq_core.analysis.tables import AnyTables, Tables
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name, entity
-
 from absq_core.categories.lists import as_list, read_list
 from absq_core.categories.matcher import matcher
 from absq_core.categories.scheme import OTHER, Category, CategoryList, Scheme, listed_scheme
@@ -26,6 +25,7 @@ from absq_core.readers.wording import quoted
 Categories = str | Path | Mapping[str, str | Iterable[str] | None] | Iterable[str]
 Choice = CategoryList | Literal["model", "discover"]
 _MAIN_ORIGIN = 0.6  # the share of a category's opinions that one of the model's must have supplied
+_TRACKING_EXAMPLES = 5
 
 
 def refile(
@@ -98,6 +98,35 @@ def dropped(tables: AnyTables, name: str, meanings: Meanings) -> AnyTables:
     return _matched(replace(tables, unfiltered=None), scheme, meanings)
 
 
+def problem_renamed(tables: AnyTables, old: str, new: str) -> AnyTables:
+    """An empty name dismisses it. The category of a tracked one follows it."""
+    whole, themes = tables.whole, tables.themes_of(old)
+    if not any(rows["theme"].isin(themes).any() for rows in (whole.records, _themed(whole))):
+        raise InputError(f"There is no problem {quoted(old)}.")
+    is_tracked = old in tables.problem_names.values() and old in tables.scheme.by_name
+    if is_tracked and new not in ("", old):
+        tables = renamed(tables, old, new)
+    merged = dict.fromkeys([*themes, *(tables.themes_of(new) if new else ())], new)
+    return tables.edited(problem_names=tables.problem_names | merged)
+
+
+def tracked(tables: AnyTables, problem: str, meanings: Meanings) -> AnyTables:
+    """With a category of this problem's name, and its most typical clauses as the examples."""
+    tables = problem_renamed(tables, problem, problem)
+    said = _themed(tables)
+    said = said[said["theme"].isin(tables.themes_of(problem))]
+    typical = said.sort_values(["typicality", "text"], ascending=False)["text"].drop_duplicates()
+    return extended(tables, {problem: tuple(typical[:_TRACKING_EXAMPLES])}, meanings)
+
+
+def _themed(tables: Tables) -> pd.DataFrame:
+    """The clauses with their themes or, until they have any, with their opinions'."""
+    if "theme" in tables.clauses:
+        return tables.clauses
+    texts = tables.clauses["text"].array[clause_rows(tables.clauses, tables.records)]
+    return tables.records[["theme", "typicality"]].assign(text=texts)
+
+
 def came_with_categories(tables: Tables) -> bool:
     """From the model or the file. A model for any subject gives every opinion one placeholder."""
     manifest, first = tables.profile.manifest, tables.records["model_category"]
@@ -145,7 +174,9 @@ def _understood(tables: AnyTables, meanings: Meanings, *, anew: bool = False) ->
     missing = clauses["text"][clauses["vector"].isna()]
     found = as_column(meanings(missing.tolist()), missing.index)
     clauses = clauses.assign(vector=pd.concat([clauses["vector"].dropna(), found]))
-    clauses, records = find_themes(matcher().judged(clauses, tables.records), tables.records)
+    clauses, records = find_themes(
+        matcher().judged(clauses, tables.records), tables.records, tables.problem_names
+    )
     source = replace(tables.source, encoder=ENCODER_VERSION)
     return replace(tables, source=source, clauses=clauses, records=records, scheme=scheme)
 

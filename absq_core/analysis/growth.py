@@ -25,6 +25,7 @@ from absq_core.analysis.filing import file_again
 from absq_core.analysis.reading import read_through
 from absq_core.analysis.tables import AnyTables, Tables
 from absq_core.categories.clauses import cut_into_clauses
+from absq_core.categories.themes.finding import with_earlier_themes
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.inference.meanings import Meanings
@@ -100,7 +101,10 @@ def caught_up(grown: AnyTables, start: Tables, now: Tables) -> AnyTables:
         texts = grown.reviews["text"].reindex(now.marks["review"])
         is_same = texts.to_numpy() == now.reviews["text"].reindex(now.marks["review"]).to_numpy()
         grown = replace(grown, marks=now.marks[is_same].reset_index(drop=True))
-    if now.scheme is not start.scheme:
+    if now.problem_names is not start.problem_names:
+        clauses = with_earlier_themes(grown.clauses, now.clauses)
+        grown = replace(grown, clauses=clauses, problem_names=now.problem_names)
+    if now.scheme is not start.scheme or now.problem_names is not start.problem_names:
         grown = file_again(replace(grown, scheme=now.scheme), Meanings())
     return grown
 
@@ -164,6 +168,7 @@ def _reanalysed(analysis: AnyTables, analyze: Callable[[Corpus], Tables]) -> Any
     found = joining.placed(_tables(again), analysis.reviews.index)
     records = with_earlier_ids(found["records"], analysis.records, given=given)
     clauses, records["clause"] = cut_into_clauses(analysis.reviews["text"], records)
+    clauses = with_earlier_themes(clauses, analysis.clauses)
     checks = _surviving(analysis.checks, records)
     warning = (
         f'The "{again.profile.name}" model has been retrained since this analysis was saved, so '

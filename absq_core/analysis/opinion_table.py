@@ -12,6 +12,7 @@ from absq_core.analysis.estimator import NO_ROWS, Estimator
 from absq_core.analysis.tables import Tables
 from absq_core.categories.codes import at_level
 from absq_core.categories.scheme import OTHER
+from absq_core.categories.themes import themes_by_wording
 from absq_core.corpus import SENTIMENTS
 from absq_core.inference.records import POSTERIORS, embedding_columns
 from absq_core.quantification.calibration import entropy
@@ -23,7 +24,8 @@ from absq_core.quantification.tables import join, labels_of, shares_of, tidy
 def opinion_table(tables: Tables) -> "OpinionTable":
     parts = (tables.reviews, tables.records, tables.truth, tables.source, tables.profile)
     edits = (tables.level, tables.scheme, tables.homes, tables.checks, tables.unfiltered)
-    return tables.remembered("opinions", lambda: OpinionTable(tables), *parts, *edits)
+    inputs = (*parts, *edits, tables.problem_names)
+    return tables.remembered("opinions", lambda: OpinionTable(tables), *inputs)
 
 
 def among(tables: Tables) -> str:
@@ -59,10 +61,19 @@ class OpinionTable:
                 "text_column": records["text_column"],
                 "opinion_words": records["opinion_words"],
                 "opinion_id": records["opinion_id"],
-                "theme": records["theme"],
+                "theme": self._themes(records, posteriors.argmax(axis=1), sentiments),
                 "checked": answers >= 0,
             }
         )
+
+    def _themes(self, records: pd.DataFrame, read: np.ndarray, said: np.ndarray) -> pd.Series:
+        """As the user named them. A corrected opinion leaves the theme of its old sentiment."""
+        themes = records["theme"]
+        if names := {theme: name for theme, name in self.tables.problem_names.items() if name}:
+            themes = themes.mask(read == ANSWERS.index("negative"), themes.replace(names))
+        if (moved := read != said).any():
+            themes = themes.mask(moved, themes_by_wording(records[moved])["theme"])
+        return themes
 
     @cached_property
     def truth(self) -> pd.DataFrame:

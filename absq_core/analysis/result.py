@@ -56,7 +56,7 @@ class Analysis(Tables):
 
     @cached_property
     def themes(self) -> pd.DataFrame:
-        """What is said within each category and sentiment, the commonest first."""
+        """What is said, with its sentiment and its commonest category, the commonest first."""
         kept = self.opinion_table.overlay.is_opinion
         return theme_table(self.opinions[kept], self.records[kept])
 
@@ -216,6 +216,24 @@ class Analysis(Tables):
         >>> analysis.rename_category("FOOD#QUALITY", "Kitchen")
         """
         return filing.renamed(self, old, new)
+
+    def rename_problem(self, old: str, new: str) -> Self:
+        """The name of another problem merges the two. It lasts when reviews are added.
+
+        >>> analysis.rename_problem("Soup was cold", "Cold food")  # doctest: +SKIP
+        """
+        if not new.strip():
+            raise InputError("A problem needs a name.")
+        return filing.problem_renamed(self, old, " ".join(new.split()))
+
+    def dismiss_problem(self, name: str) -> Self:
+        """It leaves every list of problems. No share of a category changes."""
+        return filing.problem_renamed(self, name, "")
+
+    def without_dismissals(self) -> Self:
+        return self.edited(
+            problem_names={k: name for k, name in self.problem_names.items() if name}
+        )
 
     def check_sheet(
         self, count: int = 100, seed: int = 0, *, unit: Literal["opinion", "review"] = "opinion"

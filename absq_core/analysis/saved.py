@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import msgspec
@@ -48,6 +48,7 @@ class _Header:
     source: Source
     level: Level
     scheme: Scheme
+    problem_names: dict[str, str] = field(default_factory=dict)
 
 
 def to_parts(analysis: Analysis, since: Analysis | None = None) -> dict[str, bytes]:

@@ -64,6 +64,8 @@ class Tables:
 
     checks: pd.DataFrame = field(default_factory=check_table)  # the user's answers on opinions
     marks: pd.DataFrame = field(default_factory=mark_table)  # and on whole reviews
+    # By the name that absq gave a problem, the user's: another's if merged, and none if dismissed.
+    problem_names: dict[str, str] = field(default_factory=dict)
 
     unfiltered: Self | None = field(default=None, repr=False)  # set by `subset`
     # Handed on by every edit, so that one need not work out again what it left alone.
@@ -159,6 +161,12 @@ class Tables:
         for name, key in dict.fromkeys(pairs):
             ids[name] = (*ids.get(name, ()), key)
         return ids
+
+    def themes_of(self, problem: str) -> list[str]:
+        """The names that absq gave to what the user knows by this one."""
+        names = self.problem_names
+        own = [theme for theme, name in names.items() if name == problem]
+        return own + [problem] * (problem not in names)
 
     def names_of(self, ids: pd.Series) -> pd.Series:
         """Missing for a category that is no longer in use."""

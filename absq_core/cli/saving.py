@@ -22,6 +22,8 @@ def users_work(analysis: Analysis, given: Choice | None = None) -> list[str]:
     work = [counted(analysis.check_count, "check")] if analysis.check_count else []
     if analysis.scheme.kind == "own" and not _is_as_given(analysis.scheme, given):
         work.append("your own categories")
+    if analysis.problem_names:
+        work.append("your edits of problems")
     if last_change(analysis.source.additions):
         work.append("added reviews")
     return work

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from absq_core.categories.scheme import CategoryList
+from absq_core.categories.themes.finding import grouped_clauses, spokesmen
 from absq_core.categories.themes.fitted import fitted
-from absq_core.categories.themes.grouping import NONE, Subjects, group_sums
-from absq_core.categories.themes.wording import wording
+from absq_core.categories.themes.grouping import Subjects
 from absq_core.categories.vectors import unit
 
 OVERALL = "Overall"
@@ -14,7 +14,6 @@ _FEWEST, _MOST = 5, 13  # beside Overall
 _LEAST_SHARE = 0.02  # of what is said, for any but the first few
 _TOO_FEW_TO_GROUP = 30
 _NEAR, _SAME = 0.5, 0.55  # a group's cosine with an everyday subject
-_VAGUE = -1  # a group's mean log odds of being a bare verdict
 _LEAST_NAMED = 4  # times that a thing is an opinion's aspect, if a category is called after it
 _EXAMPLES = 4
 _EXAMPLE_LENGTH = 15, 70
@@ -22,10 +21,9 @@ _EXAMPLE_LENGTH = 15, 70
 
 def discover(clauses: pd.DataFrame, records: pd.DataFrame) -> CategoryList:
     """The subjects most spoken of, each with typical clauses as its examples, and Overall."""
-    is_judging = (clauses["tone"] != "") & (clauses["verdict"] < fitted().bars.verdict)
-    if not is_judging.any():
+    table = _named(clauses, records) if len(clauses) else clauses
+    if table.empty:
         return {OVERALL: ()}
-    table = _named(clauses, records, is_judging.to_numpy())
     # A complaint counts double, since it is complaints that a list is used to count.
     weights = (1 + (table["tone"] == "negative")).groupby(table["name"]).sum()
     shares = (weights / weights.sum()).sort_values(ascending=False, kind="stable")[:_MOST]
@@ -33,31 +31,30 @@ def discover(clauses: pd.DataFrame, records: pd.DataFrame) -> CategoryList:
     return {name: _examples(table[table["name"] == name]) for name in names} | {OVERALL: ()}
 
 
-def _named(clauses: pd.DataFrame, records: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
+def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     """Each group goes by an everyday subject that it is, or else by the thing that it names."""
-    subjects = Subjects(clauses, fitted().lens)
-    rows = subjects.rows(chosen)
-    groups, likeness = subjects.groups(rows, fitted().bars)
-    if len(rows) < _TOO_FEW_TO_GROUP:
-        groups = np.where(groups == NONE, len(rows) + np.arange(len(rows)), groups)
-    table = clauses[["text", "tone", "verdict"]].iloc[rows].assign(typicality=likeness)
-    vectors = subjects.nameless[rows]
-    centred = vectors - vectors.sum(axis=0) / (2 * len(rows) + _TOO_FEW_TO_GROUP)
+    subjects, bars = Subjects(clauses, fitted().lens), fitted().bars
+    members = spokesmen(clauses, records, bars).assign(row=np.arange(len(clauses)))
+    table = grouped_clauses(subjects, members, ["negative", "positive"], bars)
+    if len(clauses) < _TOO_FEW_TO_GROUP:
+        table = members[(members["aspect"] != "") | (members["verdict"] < 0)]
+        table = table.assign(group=table["row"], keyword="", typicality=1.0)
     everyday, places = zip(*fitted().subjects.items(), strict=True)
-    cosines = unit(group_sums(centred, groups)) @ np.array(places, np.float32).T
-    things = wording(records)["aspect"].str.lower().value_counts().sort_index()
+    directions = np.array(places, np.float32)
+    # Half of what the whole file is about is taken out, or every group would be about that.
+    shared = subjects.nameless[table["row"]].sum(axis=0) / (2 * len(table) + 10 * _TOO_FEW_TO_GROUP)
+    things = members["aspect"].value_counts().sort_index()
     things = things[(things >= _LEAST_NAMED) & ~things.index.isin(subjects.proper_nouns)]
-    keywords, names = subjects.keywords(rows, groups), {}
-    for group in table["verdict"].groupby(groups).mean().loc[lambda mean: mean < _VAGUE].index:
-        if group == NONE:
-            continue
-        word, nearest = keywords[group], cosines[group].max()
+    names = {}
+    for group, own in table.groupby("group"):
+        cosines = directions @ unit(subjects.nameless[own["row"]].mean(axis=0) - shared)
+        word = own["keyword"].iloc[0]
         named = things[np.array([word in thing.split() for thing in things.index], bool)]
-        if len(named) and nearest < _SAME:
+        if len(named) and cosines.max() < _SAME:
             names[group] = named.idxmax().capitalize()
-        elif nearest >= _NEAR:
-            names[group] = everyday[cosines[group].argmax()]
-    return table.assign(name=[names.get(group) for group in groups]).dropna(subset="name")
+        elif cosines.max() >= _NEAR:
+            names[group] = everyday[cosines.argmax()]
+    return table.assign(name=table["group"].map(names)).dropna(subset="name")
 
 
 def _examples(members: pd.DataFrame) -> tuple[str, ...]:

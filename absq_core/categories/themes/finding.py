@@ -23,7 +23,7 @@ _MOST_HEARD = 300  # of a group's clauses, in naming it
 _LEAST_MERIT, _SMALL = 1.42, 0.05
 _SPECIFIC = 0.06  # merit, for each unit of log odds against being a bare verdict
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
-_VAGUE, _SUBJECT_SHARE = -2.5, 0.3
+_VAGUE, _SUBJECT_SHARE = -2.5, 0.4
 
 
 def find_themes(
@@ -44,7 +44,7 @@ def find_themes(
         members["earlier"] = earlier.mask(~is_kept & (earlier != ""), _UNEDITED)
         taken = {name.lower() for name in edited}
         for tone in ("negative", "positive"):
-            named = _named(grouped_clauses(subjects, members, tone, bars), subjects, taken)
+            named = _named(grouped_clauses(subjects, members, [tone], bars), subjects, taken)
             found.loc[named.index, ["theme", "typicality"]] = named[["theme", "typicality"]]
         found["theme"] = found["theme"].mask(is_kept, earlier)
         found["tone"] = members["tone"].mask(is_kept, "negative")
@@ -58,6 +58,14 @@ def find_themes(
     return clauses.assign(**found), records.assign(**themes)
 
 
+def with_earlier_themes(clauses: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
+    """By their words, so that `find_themes` knows which clauses the edited problems had."""
+    if "theme" not in earlier:
+        return clauses
+    themes = earlier.drop_duplicates("text").set_index("text")["theme"]
+    return clauses.assign(theme=clauses["text"].map(themes))
+
+
 def spokesmen(clauses: pd.DataFrame, records: pd.DataFrame, bars: Bars) -> pd.DataFrame:
     """The clauses, with their `tone`, how `plain` that is in each alone, and what names need."""
     praise = of_opinions(clauses, records, "p_positive")
@@ -69,7 +77,7 @@ def spokesmen(clauses: pd.DataFrame, records: pd.DataFrame, bars: Bars) -> pd.Da
     phrases = words[words["is_whole"]].drop_duplicates("row")
     phrase, aspect = np.full((2, len(clauses)), "", dtype=object)
     phrase[phrases["row"]] = phrases["phrase"]
-    aspect[words["row"]] = words["aspect"].str.lower()
+    aspect[words["row"]] = words["aspect"].str.lower().replace(list(ANY_PRODUCT), "")
     # With nothing but a space between two clauses, neither is likely to be whole.
     after = clauses[["review", "sentence", "start"]].shift(-1)
     runs_on = (after["review"] == clauses["review"]) & (after["sentence"] == clauses["sentence"])
@@ -86,19 +94,19 @@ def spokesmen(clauses: pd.DataFrame, records: pd.DataFrame, bars: Bars) -> pd.Da
 
 
 def grouped_clauses(
-    subjects: Subjects, members: pd.DataFrame, tone: str, bars: Bars
+    subjects: Subjects, members: pd.DataFrame, tones: Collection[str], bars: Bars
 ) -> pd.DataFrame:
-    """The `members` of this `tone` that are in a `group`, unless it only judges the whole."""
-    chosen = (members["tone"] == tone) & (members["verdict"] < bars.verdict)
-    rows = subjects.rows(chosen.to_numpy())
+    """The `members` of these `tones` that are in a `group`, unless it only judges the whole."""
+    is_specific = (members["verdict"] < bars.verdict) | (members["aspect"] != "")
+    rows = subjects.rows((is_specific & members["tone"].isin(tones)).to_numpy())
     groups, likeness = subjects.groups(rows, bars)
     keywords = np.append(subjects.keywords(rows, groups), "")[groups]
-    table = members.iloc[rows].assign(group=groups, typicality=likeness)
+    table = members.iloc[rows].assign(group=groups, typicality=likeness, keyword=keywords)
     pairs = zip(keywords, table["aspect"].tolist(), strict=True)
     table["has_subject"] = np.array([word != "" and word in aspect for word, aspect in pairs], bool)
     by_group = table.groupby("group")
     verdict, named = (by_group[name].transform("mean") for name in ("verdict", "has_subject"))
-    is_specific = verdict < np.where(named >= _SUBJECT_SHARE, 0, _VAGUE)
+    is_specific = (verdict < _VAGUE) | (named >= _SUBJECT_SHARE)
     return table[(groups != NONE) & is_specific & (by_group["review"].transform("nunique") > 1)]
 
 

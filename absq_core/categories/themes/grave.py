@@ -8,18 +8,28 @@ from absq_core.categories.vectors import products
 
 # A clause needs one of these words, and a meaning to match: "sick of waiting" has only the word.
 KINDS = {
-    "Illness": "sick|ill\\b|illness|poison|vomit|threw up|throw(?:ing)? up|puk(?:e|ing)|diarrh|nause"
-    "|allergic|rash\\b|hives|stomach|loose motion|infection|fever|hospital\\b|krank|vergift|erbroch"
-    "|durchfall|malade|intoxi|vomi|enferm|diarre|doente|ziek|отрав|食中毒|食物中毒|keracunan|ngộ độc",
-    "Injury or danger": "injur|hurt|stitches|bleed|bruis|burn(?:ed|t) m|chok|fell\\b|slipped|tripped"
-    "|caught fire|on fire|smoking|explod|sparks|electric shock|cut my|bitten|glass in|verletz|gestürzt"
-    "|bless[ée]|herid|lesi[oó]n|ferid|gewond|травм|怪我|受伤|terluka|bị thương",
-    "Theft or fraud": "stole|steal|theft|thie[fv]|robbed|fraud|scammed|broken into|hacked|unauthori[sz]ed"
-    "|gestohlen|diebstahl|geklaut|betrug|volé|arnaque|rob(?:ar|ad|o\\b)|estaf|roub|rubat|truff"
-    "|gestolen|украл|мошен|盗|被偷|dicuri|penipu|lừa đảo",
-    "Discrimination or harassment": "racis|racial|sexis|discrimin|homophob|transphob|harass|assault"
-    "|groped|slur|threaten|because (?:i|we)(?: am|'m| are|'re)|rassis|diskrimin|belästig|harcel|acos[oa]"
-    "|razzis|дискримин|差別|歧视",
+    "Illness": (
+        r"sick|ill\b|illness|poison|vomit|threw up|throw(?:ing)? up|puk(?:e|ing)"
+        r"|diarrh|nause|allergic|rash\b|hives|stomach|loose motion|infection|fever"
+        r"|hospital\b|krank|vergift|erbroch|durchfall|malade|intoxi|vomi|enferm|diarre"
+        r"|doente|ziek|отрав|食中毒|食物中毒|keracunan|ngộ độc"
+    ),
+    "Injury or danger": (
+        r"injur|hurt|stitches|bleed|bruis|burn(?:ed|t) m|chok|fell\b|slipped|tripped"
+        r"|caught fire|on fire|smoking|explod|sparks|electric shock|cut my|bitten"
+        r"|glass in|verletz|gestürzt|bless[ée]|herid|lesi[oó]n|ferid|gewond|травм|怪我"
+        r"|受伤|terluka|bị thương"
+    ),
+    "Theft or fraud": (
+        r"stole|steal|theft|thie[fv]|robbed|fraud|scammed|broken into|hacked"
+        r"|unauthori[sz]ed|gestohlen|diebstahl|geklaut|betrug|volé|arnaque|rob(?:ar|ad"
+        r"|o\b)|estaf|roub|rubat|truff|gestolen|украл|мошен|盗|被偷|dicuri|penipu|lừa đảo"
+    ),
+    "Discrimination or harassment": (
+        r"racis|racial|sexis|discrimin|homophob|transphob|harass|assault|groped|slur"
+        r"|threaten|because (?:i|we)(?: am|'m| are|'re)|rassis|diskrimin|belästig"
+        r"|harcel|acos[oa]|razzis|дискримин|差別|歧视"
+    ),
 }
 _SUPPOSED = r"\b(?:if|unless|as long as|will|would|could|might|may)\b"
 

@@ -22,9 +22,8 @@ _FEW, _SOME = 3, 50  # clauses, at which a word's mean and the file's are believ
 _WORD = re.compile(r"[^\W\d_]+")
 # Of the reviews, that a name or a common noun is in if it stands for the product.
 _NAME_SHARE, _NOUN_SHARE = 0.03, 0.08
-ANY_PRODUCT = frozenset(
-    "product device item unit thing place hotel restaurant laptop phone".split()
-)
+_WHOLES = "product device item unit thing place hotel restaurant laptop phone experience stay"
+ANY_PRODUCT = frozenset(_WHOLES.split())
 _KEYWORD_LIFT = 0.3  # how much more of a group than of the file has its keyword
 
 
@@ -136,7 +135,7 @@ def _grouped(points: np.ndarray, bars: Bars) -> tuple[np.ndarray, np.ndarray]:
     for _ in range(_ROUNDS):
         if (groups == NONE).all():
             break
-        sums = group_sums(points, groups)
+        sums = _sums(points, groups)
         cosines = points @ unit(sums).T
         # A clause must not vouch for itself, or any two would make a theme.
         inside = np.flatnonzero(groups != NONE)
@@ -149,7 +148,7 @@ def _grouped(points: np.ndarray, bars: Bars) -> tuple[np.ndarray, np.ndarray]:
     return groups, likeness
 
 
-def group_sums(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _sums(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
     inside = np.flatnonzero(groups != NONE)
     entries = np.ones(len(inside), np.float32), (groups[inside], inside)
     return csr_array(entries, (groups.max() + 1, len(groups))) @ points

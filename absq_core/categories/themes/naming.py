@@ -19,7 +19,7 @@ _GRAMMAR = regex.compile(
     r"|our|they|this|that|have|had|has|very|so|as|there|you|not|do|does|did|\w+n['’]?t|too|me"
 )
 _LEAD_IN = regex.compile(
-    r"""^(?:[^\p{L}\p{N}$€£]+ | \d[.)]\s
+    r"""^(?:[^\p{L}\p{N}$€£@\#]+ | \d[.)]\s
     | (?:and|but|or|so|also|then|plus|however|unfortunately|sadly|overall|honestly|just|even|now|yet
        | still|again|because|since|although|though|actually|basically|the|my|our|their|being
        | i\s(?:think|feel|felt|thought|found|guess)(?:\sthat|\slike)?
@@ -34,9 +34,7 @@ _PADDING = regex.compile(
     regex.IGNORECASE,
 )
 # The stems of verdicts that are true of any complaint, or of any praise.
-_MILD = frozenset(
-    "poor bad lacki probl issue good great could bette quite terri nice excel".split()
-)
+_MILD = regex.compile("poor|bad|lacki|probl|issue|good|great|could|bette|quite|terri|nice|excel")
 _COARSE = (
     r"[@#\\<>\p{Extended_Pictographic}]|www\.|://|\.com\b|\w\*|\b(?:f+u+c*k|shit|bitch|crap|damn"
     r"|suck|ass(?:hole)?s?\b|piss|wtf|retard|ghetto|idiot|stupid|moron|nigg|fag|whore|slut|cunt"
@@ -66,9 +64,9 @@ def best_name(
 ) -> tuple[str, float]:
     """The phrase that is typical of these clauses, short and whole, and its merit. Or nothing.
 
-    `members` has each clause's `text`, its `merit` as a spokesman, whether it `is_cut` from a longer
-    run of words, and its opinion's `phrase`. `nouns` are proper nouns and `taken` other themes'
-    names, in lower case.
+    `members` has each clause's `text`, its `merit` as a spokesman, whether it `is_cut` from a
+    longer run of words, and its opinion's `phrase`. `nouns` are proper nouns and `taken` other
+    themes' names, in lower case.
     """
     best = members.round({"merit": 3}).sort_values(["merit", "text", "phrase"], ascending=False)
     texts = best["text"][: 5 * _CANDIDATES].tolist()
@@ -89,7 +87,7 @@ def best_name(
 
 def _truth(words: list[str], counts: Counter[str], members: int) -> float:
     """A name speaks for all, so its words should be the other members' too, or claim little."""
-    claims = [word for word in words if word not in _MILD]
+    claims = [word for word in words if not _MILD.fullmatch(word)]
     if not claims:
         return -0.3
     support = np.sqrt([max(counts[word] - 1, 0) / members for word in claims])

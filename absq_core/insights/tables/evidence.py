@@ -69,6 +69,7 @@ def themes(
     """
     opinions = _opinions(analysis, category, sentiment)
     table = theme_table(opinions, analysis.records)
+    table = table[~table["theme"].isin(analysis.themes_of(""))]  # which the user has dismissed
     return table.sort_values("reviews", ascending=False, kind="stable", ignore_index=True)[:top]
 
 

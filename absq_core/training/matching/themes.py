@@ -1,4 +1,4 @@
-"""Fitting what themes rest on: the lens and the grave kinds on written clauses, the bars on marks."""
+"""Fitting themes: the lens and the grave kinds on written clauses, and the bars on marks."""
 
 import tomllib
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from absq_core.categories.matcher import Matcher
+from absq_core.categories.matcher import matcher
 from absq_core.categories.themes.finding import grouped_clauses, spokesmen
 from absq_core.categories.themes.fitted import Bars, Fitted
 from absq_core.categories.themes.grouping import Subjects
@@ -41,13 +41,13 @@ class Judged:
     marks: np.ndarray  # review × category
 
     @classmethod
-    def of(cls, coded: Coded, matcher: Matcher) -> "Judged":
+    def of(cls, coded: Coded) -> "Judged":
         clauses, records = coded.analysis.clauses, coded.analysis.records
-        clauses = matcher.judged(clauses.assign(vector=vectors_of(clauses["text"])), records)
+        clauses = matcher().judged(clauses.assign(vector=vectors_of(clauses["text"])), records)
         return cls(clauses, records, coded.marks.to_numpy())
 
 
-def fit_themes(written: pd.DataFrame, sets: Sequence[Judged], usual: list[float]) -> Fitted:
+def fit_themes(written: pd.DataFrame, sets: Sequence[Judged]) -> Fitted:
     subjects = written[~written["category"].str.startswith("(")]
     vectors = unpack(subjects["vector"].tolist())
     keys = pd.MultiIndex.from_frame(subjects[["business", "category"]])
@@ -56,7 +56,7 @@ def fit_themes(written: pd.DataFrame, sets: Sequence[Judged], usual: list[float]
     everyday = tomllib.loads(Path(__file__).with_name("subjects.toml").read_text(encoding="utf-8"))
     texts = pd.Series(everyday).str.split(" | ", regex=False).explode()
     shown = pd.DataFrame(unpack(vectors_of(texts).tolist()), texts.index).groupby(level=0).mean()
-    places = _rounded(unit((shown.to_numpy() - usual) @ lens.T))
+    places = _rounded(unit((shown.to_numpy() - matcher().usual) @ lens.T))
     named, rounded = dict(zip(shown.index, places, strict=True)), _rounded(lens)
     return Fitted(rounded, named, _grave(written, sets), _bars(sets, rounded))
 
@@ -89,7 +89,7 @@ def _bars(sets: Sequence[Judged], lens: list[list[float]]) -> Bars:
         found = []
         for own, subjects in zip(sets, spaces, strict=True):
             members = spokesmen(own.clauses, own.records, bars)
-            table = grouped_clauses(subjects, members, "negative", bars)
+            table = grouped_clauses(subjects, members, ["negative"], bars)
             found.append(scores(table["review"], table["group"], own.marks)[0])
         return float(np.mean(found))
 
