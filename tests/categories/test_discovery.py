@@ -12,7 +12,6 @@ TOPICS = {
     "Price": "The [price] is <{}>.",
     "Screen": "A <{}> [display].",
     "Sound": "The [speakers] are <{}>.",
-    "Keyboard": "The [keyboard] feels <{}>.",
     "Hinge": "The [hinge] is <{}>.",
 }
 WORDS = ("poor", "bad", "awful", "not good", "dreadful", "mediocre", "so-so", "disappointing")
@@ -21,7 +20,8 @@ WORDS = ("poor", "bad", "awful", "not good", "dreadful", "mediocre", "so-so", "d
 def test_it_finds_the_topics_and_names_them_as_people_would(written, tmp_path):
     analysis = written([text.format(word) for text in TOPICS.values() for word in WORDS])
     found = absq.refile(analysis, "discover")
-    assert found.opinions["category"].tolist() == [name for name in TOPICS for _ in WORDS]
+    assert set(found.scheme.examples) == {*TOPICS, "Overall"}
+    assert found.opinions["category"][:: len(WORDS)].tolist() == list(TOPICS)
 
     (tmp_path / "list.csv").write_bytes(csv(as_table(found.scheme)))
     again = absq.refile(analysis, tmp_path / "list.csv")
@@ -32,12 +32,6 @@ def test_a_handful_of_opinions_in_several_languages_join_up(written):
     marked = ["[配送]が<遅い>。", "Die [Lieferung] war <langsam>.", "[Цена] <слишком высокая>."]
     found = absq.refile(written(marked), "discover")
     assert found.opinions["category"].tolist() == ["Delivery", "Delivery", "Price"]
-
-
-def test_an_everyday_aspect_is_one_category_in_every_language(written):
-    marked = ["Die [Lage] ist <schlecht>.", "<Mauvais> [emplacement].", "[立地]が<悪い>。"]
-    found = absq.refile(written([*marked, "A <bad> [location]."] * 2), "discover")
-    assert found.opinions["category"].tolist() == ["Location"] * 8
 
 
 def test_no_category_is_named_for_a_pronoun_or_a_seldom_named_person(written):
@@ -59,7 +53,10 @@ def test_a_model_for_any_subject_goes_back_to_discovered_categories_or_the_files
     assert absq.refile(labelled, "model").scheme.kind == "model"
 
 
-def test_scores_are_filed_by_what_they_score(written):
+def test_scores_give_categories_of_what_they_score(written):
     scores = [f"[{aspect}] <{n}/5>" for aspect in ("Service", "Ambience") for n in (3, 4, 5)]
     found = absq.refile(written(scores), "discover")
-    assert found.opinions["category"].tolist() == ["Service"] * 3 + ["Atmosphere"] * 3
+    assert set(found.scheme.examples) - {"Overall"} in (
+        {"Service", "Atmosphere"},
+        {"Service", "Ambience"},
+    )

@@ -38,13 +38,15 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     table = grouped_clauses(subjects, members, ["negative", "positive"], bars)
     if len(clauses) < _TOO_FEW_TO_GROUP:
         table = members[(members["aspect"] != "") | (members["verdict"] < 0)]
-        table = table.assign(group=table["row"], keyword="", typicality=1.0)
+        table = table.assign(group=table["row"], keyword=table["aspect"], typicality=1.0)
     everyday, places = zip(*fitted().subjects.items(), strict=True)
     directions = np.array(places, np.float32)
     # Half of what the whole file is about is taken out, or every group would be about that.
     shared = subjects.nameless[table["row"]].sum(axis=0) / (2 * len(table) + 10 * _TOO_FEW_TO_GROUP)
     things = members["aspect"].value_counts().sort_index()
-    things = things[(things >= _LEAST_NAMED) & ~things.index.isin(subjects.proper_nouns)]
+    things = things[
+        (things >= min(_LEAST_NAMED, len(clauses) / 3)) & ~things.index.isin(subjects.proper_nouns)
+    ]
     names = {}
     for group, own in table.groupby("group"):
         cosines = directions @ unit(subjects.nameless[own["row"]].mean(axis=0) - shared)

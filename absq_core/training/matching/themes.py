@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from absq_core.categories.matcher import matcher
 from absq_core.categories.themes.finding import grouped_clauses, spokesmen
-from absq_core.categories.themes.fitted import Bars, Fitted
+from absq_core.categories.themes.fitted import FITTED, Bars, Fitted
 from absq_core.categories.themes.grouping import Subjects
 from absq_core.categories.vectors import unit, unpack
 from absq_core.training.matching.sources import Coded, vectors_of
@@ -45,6 +46,13 @@ class Judged:
         clauses, records = coded.analysis.clauses, coded.analysis.records
         clauses = matcher().judged(clauses.assign(vector=vectors_of(clauses["text"])), records)
         return cls(clauses, records, coded.marks.to_numpy())
+
+
+def write(written: pd.DataFrame, coded: Sequence[Coded]) -> None:
+    """After the matcher has been fitted, since themes start from what it hears."""
+    fitted = fit_themes(written, [Judged.of(own) for own in coded])
+    FITTED.write_bytes(msgspec.json.encode(fitted) + b"\n")
+    print(fitted.bars)
 
 
 def fit_themes(written: pd.DataFrame, sets: Sequence[Judged]) -> Fitted:
