@@ -16,6 +16,13 @@ _PLEA = re.compile(
     r"(?!(?:it|this|these|them) to\b|(?:my|our|him|her)\b)",
     re.IGNORECASE,
 )
+# As the answer to "What could be better?", "Bigger portions" is a plea without its verb.
+_WISH = re.compile(
+    r"\W*(?:an? )?(more|less|fewer|better|(?!cash|cour|suppl|carr|barr)\w{2,}ier|(?:bigg|larg|small"
+    r"|wid|long|short|high|low|cheap|fast|quick|clean|fresh|warm|hott|nic|kind|clear|quiet|strong"
+    r"|soft|saf|simpl|bright|light|smooth|fair)er)(?: (?!than\b|is\b|was\b)[\w-]+){1,4}\W*",
+    re.IGNORECASE,
+)
 _SIDES: dict[str, Heading] = {"positive": "pros", "negative": "cons"}
 _NEXT_WORD = re.compile(r"\w")
 
@@ -34,7 +41,8 @@ def cued(sentence: str, heading: Heading | None) -> Iterator[tuple[Span, Heading
 
 
 def with_pleas_spelt_out(sentence: str, words: Words) -> Words:
-    """The labelled sets hardly have "please add", so a model is shown "they need to add"."""
-    polite = {plea.span(1) for plea in _PLEA.finditer(sentence)}
-    pairs = zip(words.pieces, words.spans, strict=True)
-    return replace(words, pieces=tuple(" they need to" if s in polite else p for p, s in pairs))
+    """A sentence under "Cons", with any plea put as the labelled sets would have it."""
+    spelt = {Span(*plea.span(1)): " they need to" for plea in _PLEA.finditer(sentence)}
+    if wish := _WISH.fullmatch(sentence):
+        spelt[Span(*wish.span(1))] = f" they need {wish[1].lower()}"
+    return replace(words, pieces=tuple(map(spelt.get, words.spans, words.pieces)))

@@ -56,3 +56,10 @@ def test_quotes_around_a_review_cost_it_no_opinion(cases, model):
     opinions = absq.analyze(corpus, model=model, themes=False).opinions
     quoted, plain = opinions.groupby("review_id")["sentiment"].agg(list)
     assert quoted == plain
+
+
+@MODELS
+def test_what_should_be_improved_is_no_praise(cases, model):
+    found = sentiments(cases / "short_answers_to_what_to_improve.csv", model)
+    assert set().union(*found) == {"negative"}
+    assert len(found) >= (8 if model == "laptops" else 10)  # it passes over parking and waiting

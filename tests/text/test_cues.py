@@ -48,7 +48,16 @@ def test_a_sentence_without_a_cue_keeps_its_heading():
     assert parts("The view", "pros") == [("The view", "pros")]
 
 
-def test_a_spelt_out_plea_keeps_its_place_in_the_text():
-    words = split_words(text := "Pls add maps")
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Pls add maps", " they need to add maps"),
+        ("Tastier soup!", " they need tastier soup!"),
+        ("Better than ever", " better than ever"),
+        ("Cashier was kind", " cashier was kind"),
+    ],
+)
+def test_a_spelt_out_plea_keeps_its_place_in_the_text(text, shown):
+    words = split_words(text)
     spelt = with_pleas_spelt_out(text, words)
-    assert ("".join(spelt.pieces), spelt.spans) == (" they need to add maps", words.spans)
+    assert ("".join(spelt.pieces), spelt.spans) == (shown, words.spans)

@@ -9,6 +9,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from absq_core.inference.model import load_model
+from absq_core.models.bundle import load_manifest
 from absq_core.networks.hardware import choose_hardware
 from absq_core.readers import read
 from absq_core.training.card import score_lines
@@ -57,7 +58,8 @@ def main() -> None:
         split = replace(split, added=added)
         files.append(_UNLABELLED)
     split = with_own_sentences(with_people(split, data, recipe), recipe)
-    files += recipe.data.people
+    earlier = load_manifest(recipe.start_from).trained_on if recipe.start_from else ()
+    files = list(dict.fromkeys([*earlier, *files, *recipe.data.people]))
     if recipe.data.tests:
         before = len(split.train) + len(split.added)
         split = apart_from(split, list(sentences_in(data, recipe.data.tests)))
