@@ -14,13 +14,13 @@ from absq_core.charts.rows import BAR_WIDTH, MARKS, MOST_ROWS, Column
 from absq_core.charts.scope import says_scope
 from absq_core.charts.style import COLOURS, Spec, empty, wrapped
 from absq_core.insights.wording import column_noun, percent, shortened, subject, told_apart
+from absq_core.quantification.differences import TOO_FEW
 
 _BARS = "Each bar is the share of reviews with a complaint, with a line for its likely range; "
 _MARKED = "only a row marked ▼ worse or ▲ better differs from the rest by more than chance."
 _NOTHING = "There are no opinions to show."
 _FEWEST_DIFFERENCES = 6
 _REVIEWS_FOR_DECIMALS = 200
-_LEAST_COST = 0.005
 _PALE = "rgba(128,138,153,0.45)"
 
 
@@ -59,6 +59,8 @@ def differences(table: pd.DataFrame, *, by: str = "group") -> go.Figure:
     if "verdict" in table:
         real = table["verdict"].isin(MARKS)
         note = "The real differences first" if real.any() else "No difference is more than chance"
+        if (table["verdict"] == TOO_FEW).all():
+            note = "Nothing was compared: there are too few reviews"
         if table["group"].nunique() > 2:
             rows = rows.head(max(real.sum(), _FEWEST_DIFFERENCES))
     if len(table) > len(rows):
@@ -89,14 +91,21 @@ def _by_category(table: pd.DataFrame) -> go.Figure:
     if table.empty:
         return empty(title, reading, _NOTHING)
     note = f"As a share of all {table['reviews'].iloc[0]:,}"
-    room = MOST_ROWS - int((~table["specific"]).sum())
-    rows = table[~table["specific"] | (np.arange(len(table)) < room)]
-    if len(rows) < len(table):
+    # A list of subjects that nobody complains of would only hide those that somebody does.
+    made = table[table["counted"] > 0] if table["counted"].any() else table
+    room = MOST_ROWS - int((~made["specific"]).sum())
+    rows = made[~made["specific"] | (np.arange(len(made)) < room)]
+    if len(rows) < len(made):
         note += f"; the leading {len(rows)} of {len(table)} categories"
+    elif len(made) < len(table):
+        note += f"; no complaint was found in {len(table) - len(made)} more"
     columns = []
-    costs = [f"−{cost:.2f}" if cost >= _LEAST_COST else "" for cost in rows["cost"]]
+    key, score, digits = "cost", "average rating", 2
+    if "nps_cost" in rows:
+        key, score, digits = "nps_cost", "NPS", 1
+    costs = [f"−{cost:.{digits}f}" if round(cost, digits) > 0 else "" for cost in rows[key]]
     if any(costs):
-        reading = f"{reading[:-1]}; cost is what the complaints take off the average rating."
+        reading = f"{reading[:-1]}; cost is what the complaints take off the {score}."
         columns = [Column("Cost", costs, 50)]
     texts = [category_name(name) for name in rows["category"]]
     return _shares(

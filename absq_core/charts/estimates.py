@@ -46,7 +46,8 @@ def side_by_side(
     labels = [f"<b>{name}</b>" if name in (_TRUTH, RECOMMENDED) else name for name in names]
     groups = list(table.groupby("category", sort=False))
     shown = groups[:MOST_CATEGORIES]
-    panels = Panels(len(shown), columns=2, height=25 * len(names), gap=68, gutter=0.06)
+    # One under another, so that a phone shows each whole.
+    panels = Panels(len(shown), columns=1, height=21 * len(names), gap=60)
     traces: list[Spec] = []
     lines = []
     for category, rows in shown:
@@ -90,7 +91,7 @@ def _heading(category: str, rows: pd.DataFrame) -> str:
     first = rows.iloc[0]
     remarks = [f"{first['n']:,} opinion{'s' * int(first['n'] != 1)}"]
     if first["few_opinions"]:
-        remarks.append("too few to rely on")
+        remarks.append("too few")
     if not first.get("known_category", True):
         remarks.append("unknown to the model")
     name = plain(category_name(category), 30)

@@ -1,9 +1,5 @@
 """One category's shares over time."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,60 +9,21 @@ from absq_core.charts.panels import share_axis
 from absq_core.charts.rankings import by_sentiment, hover
 from absq_core.charts.rows import MARKS
 from absq_core.charts.style import COLOURS, GREY, Spec, empty, figure
-from absq_core.corpus import SENTIMENTS
 from absq_core.insights.findings.finding import Finding
-from absq_core.insights.wording import roughly
+from absq_core.insights.wording import percent, roughly
 from absq_core.quantification.tables import FEW_OPINIONS
 
 _MARKS = (
-    "the shade is the likely range{}, a dotted line rests on few {}, and only a change marked ▼ or "
-    "▲ is more than chance."
+    "the shade is the likely range{}, a hollow point rests on few {}, and only a change marked "
+    "▼ or ▲ is more than chance."
 )
 # Not the triangles of other charts, which here flag a change.
-_SHAPES = {"positive": "diamond", "neutral": "circle", "negative": "square"}
+_SHAPES = {"positive": "diamond", "negative": "square"}
+_ROOMY_PERIODS = 13  # beyond these, large points would run together on a phone
+_TICKS = 6
 _MOST_PERIODS = 520
 _WORDED_FLAGS_ACROSS = 12  # how many fit side by side on a narrow page
 _DAY = 86_400_000  # a date axis measures in milliseconds
-
-
-class _Kind(NamedTuple):
-    title: str
-    reading: str
-    unit: str
-    lines: tuple[str, ...]
-    rows: Callable[[pd.DataFrame, str], pd.DataFrame]
-    hover: Callable[[str, pd.Series], str]
-
-
-def _complaint_rows(table: pd.DataFrame, category: str) -> pd.DataFrame:
-    names = {"estimate": "negative", "low": "negative_low", "high": "negative_high", "reviews": "n"}
-    rows = table[table["category"] == category].set_index("period").rename(columns=names)
-    return rows.assign(few_opinions=rows["n"] < FEW_OPINIONS)
-
-
-def _complaint_hover(period: str, row: pd.Series) -> str:
-    return (
-        f"<b>{period}</b><br>{row['negative']:.0%} complain, between {row['negative_low']:.0%} "
-        f"and {row['negative_high']:.0%}<br>Reviews: {row['n']:,}"
-    )
-
-
-_SHARES = _Kind(
-    "{} over time",
-    "Each line is one sentiment's share; " + _MARKS.format(" of the negative one", "opinions"),
-    "opinions",
-    SENTIMENTS,
-    partial(by_sentiment, key="period"),
-    hover,
-)
-_COMPLAINTS = _Kind(
-    "{}: complaints over time",
-    "The line is the share that complain; " + _MARKS.format("", "reviews"),
-    "reviews",
-    ("negative",),
-    _complaint_rows,
-    _complaint_hover,
-)
 
 
 def trend(
@@ -79,19 +36,24 @@ def trend(
     >>> trend(insights.trend(analysis, "month"), category="SERVICE#GENERAL").show()
     """
     category = category or next(iter(table["category"]), "")
-    kind = _SHARES if "sentiment" in table else _COMPLAINTS
-    title = kind.title.format(category_name(category) or "Sentiment")
-    every = kind.rows(table, category)
+    name, describe = category_name(category) or "Sentiment", hover
+    if of_opinions := "sentiment" in table:
+        # The neutral share is what the other two leave, and a third line would only cross them.
+        title, unit, lines = f"{name} over time", "opinions", ["positive", "negative"]
+        reading = "Each line is one sentiment's share; " + _MARKS.format(" of the negative", unit)
+        every = by_sentiment(table, category, "period")
+    else:
+        title, unit, lines = f"{name}: complaints over time", "reviews", ["negative"]
+        reading = "The line is the share that complain; " + _MARKS.format("", unit)
+        every, describe = _complaint_rows(table, category), _complaint_hover
     if not every["n"].any():
-        return empty(title, kind.reading, "There are no dated opinions to show.")
+        return empty(title, reading, "There are no dated opinions to show.")
     rows = every.tail(_MOST_PERIODS)
     rows = rows.assign(
         x=(rows["start"] + (rows["end"] - rows["start"]) / 2).dt.strftime("%Y-%m-%d"),
-        hover=[kind.hover(str(name), row) if row["n"] else "" for name, row in rows.iterrows()],
+        hover=[describe(str(key), row) if row["n"] else "" for key, row in rows.iterrows()],
     )
-    # Periods with few opinions swing wildly, and must not be what catches the eye.
-    solid = rows.assign(**{name: rows[name].mask(rows["few_opinions"]) for name in kind.lines})
-    top = 1.0 if kind is _SHARES else max(rows["negative_high"].max(), 0.05)
+    top = 1.0 if of_opinions else max(rows["negative_high"].max(), 0.05)
     days = (rows["end"].iloc[0] - rows["start"].iloc[0]).days + 1
     volume = {
         "type": "bar",
@@ -108,16 +70,15 @@ def trend(
     flags, since = _flags(rows), _since(change, rows)
     rule = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     rule["line"] = {"color": GREY, "width": 1, "dash": "dot"}
-    ticks = rows.iloc[:: len(rows) // 9 + 1]
-    label = "%Y Q%q" if days > 31 else "%b %Y" if days > 7 else "%d %b %Y"
+    ticks = rows.iloc[:: (len(rows) - 1) // _TICKS + 1]
+    label = "Q%q<br>%Y" if days > 31 else "%b<br>%Y" if days > 7 else "%d %b<br>%Y"
     return figure(
         title,
-        kind.reading,
+        reading,
         [
             # The positive share's band would mirror this one, and hide both lines.
-            *(_band("negative", own) for own in (rows, solid)),
-            *(_line(name, solid) for name in kind.lines),
-            *(_marks(name, rows) | {"showlegend": kind is _SHARES} for name in kind.lines),
+            _band(rows),
+            *(_line(line, rows) | {"showlegend": of_opinions} for line in lines),
             volume,
         ],
         height=380,
@@ -126,21 +87,35 @@ def trend(
         xaxis={
             "type": "date",
             "anchor": "y2",
+            "tickangle": 0,
             "showgrid": False,
             "tickvals": ticks["x"].tolist(),
             "ticktext": ticks["start"].dt.to_period("D").dt.strftime(label).tolist(),
         },
-        yaxis=share_axis(f"Share of {kind.unit}", step=0.25 if top > 0.5 else 0.05)
+        yaxis=share_axis(
+            f"Share of {unit}", step=0.25 if top > 0.6 else 0.1 if top > 0.25 else 0.05
+        )
         | {"domain": [0.2, 1], "range": [-0.03 * top, (1.1 if since else 1.03) * top]},
         yaxis2={
             "domain": [0, 0.14],
-            "title": kind.unit.capitalize(),
+            "title": unit.capitalize(),
             "tickvals": [0, rows["n"].max()],
             "showgrid": False,
         },
         annotations=flags,
         shapes=[*(rule | {"x0": flag["x"], "x1": flag["x"]} for flag in flags), *since],
     )
+
+
+def _complaint_rows(table: pd.DataFrame, category: str) -> pd.DataFrame:
+    names = {"estimate": "negative", "low": "negative_low", "high": "negative_high", "reviews": "n"}
+    rows = table[table["category"] == category].set_index("period").rename(columns=names)
+    return rows.assign(few_opinions=rows["n"] < FEW_OPINIONS)
+
+
+def _complaint_hover(label: str, row: pd.Series) -> str:
+    share, low, high = (percent(row[f"negative{end}"]) for end in ("", "_low", "_high"))
+    return f"<b>{label}</b><br>{share} complain, between {low} and {high}<br>Reviews: {row['n']:,}"
 
 
 def _since(change: Finding | None, rows: pd.DataFrame) -> list[Spec]:
@@ -179,18 +154,6 @@ def _flags(rows: pd.DataFrame) -> list[Spec]:
 
 
 def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": rows["x"].tolist(),
-        "y": rows[sentiment].tolist(),
-        "line": {"color": COLOURS[sentiment], "width": 1.5 if sentiment == "neutral" else 3},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
-
-
-def _marks(sentiment: str, rows: pd.DataFrame) -> Spec:
     share = rows[sentiment]
     # A band needs two periods in a row, so a period on its own gets a whisker instead.
     alone = share.shift(1).isna() & share.shift(-1).isna()
@@ -200,15 +163,11 @@ def _marks(sentiment: str, rows: pd.DataFrame) -> Spec:
         "name": sentiment.capitalize(),
         "x": rows["x"].tolist(),
         "y": share.tolist(),
-        "line": {
-            "color": COLOURS[sentiment],
-            "width": 1 if sentiment == "neutral" else 2,
-            "dash": "dot",
-        },
+        "line": {"color": COLOURS[sentiment], "width": 2},
         "marker": {
             "color": COLOURS[sentiment],
             "symbol": [_SHAPES[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
-            "size": (6 if sentiment == "neutral" else 9) - 2 * (len(rows) > 60),
+            "size": 9 if len(rows) <= _ROOMY_PERIODS else 5,
         },
         "error_y": {
             "array": (rows[f"{sentiment}_high"] - share).where(alone).tolist(),
@@ -224,21 +183,21 @@ def _marks(sentiment: str, rows: pd.DataFrame) -> Spec:
     }
 
 
-def _band(sentiment: str, rows: pd.DataFrame) -> Spec:
+def _band(rows: pd.DataFrame) -> Spec:
     """One closed outline for each run of periods with opinions."""
     x, y = [], []
-    missing = rows[sentiment].isna()
+    missing = rows["negative"].isna()
     for _, run in rows[~missing].groupby(missing.cumsum()):
         x += [*run["x"], *run["x"][::-1], None]
-        y += [*run[f"{sentiment}_high"], *run[f"{sentiment}_low"][::-1], None]
+        y += [*run["negative_high"], *run["negative_low"][::-1], None]
     return {
         "type": "scatter",
         "mode": "none",
         "x": x,
         "y": y,
         "fill": "toself",
-        "fillcolor": COLOURS[sentiment],
-        "opacity": 0.12,
+        "fillcolor": COLOURS["negative"],
+        "opacity": 0.15,
         "hoverinfo": "skip",
         "showlegend": False,
     }

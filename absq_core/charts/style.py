@@ -85,8 +85,8 @@ def figure(
     legend = {
         "orientation": "h",
         "traceorder": "normal",
-        "x": 1,
-        "xanchor": "right",
+        "x": 0,
+        "xanchor": "left",
         "y": 1 + 20 / height,
         "yanchor": "bottom",
         "bgcolor": "rgba(0,0,0,0)",

@@ -14,7 +14,7 @@ from absq_core.quantification.quantifiers import QUANTIFIERS, TRAINING_SHARES
 
 _SIDE_BY_SIDE_CATEGORIES = 12
 _SAMPLED_CATEGORIES = 4
-_PANELS_PER_PAGE = 6
+_PANELS_PER_PAGE = 3
 _SHIFTED_SAMPLES = 25  # their chart pools the categories, and so needs fewer
 
 

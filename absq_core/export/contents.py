@@ -72,15 +72,17 @@ class Contents:
 
     @property
     def all_complaints(self) -> pd.DataFrame:
-        """The whole file's shares, with the interval of `prevalence`, and then any groups'."""
-        costs = self.complaints[["category", "cost", "cost_low", "cost_high"]]
+        """The whole file's shares, and then any groups'."""
+        costs = self.complaints.filter(regex="^(category|cost)")
+        points = self.complaints.filter(regex="^(category|nps_)")
         groups = self.group_complaints if self.whole_groups else None
         table = pd.concat([self._complaints.merge(costs, on="category"), groups], ignore_index=True)
-        return table.drop(columns="score", errors="ignore")
+        points = table[["category"]].merge(points, "left").drop(columns="category")
+        return table.drop(columns="score", errors="ignore").join(points[table["group"].isna()])
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return conclude(self.analysis, self.overview, self.complaints, self.by)
+        return conclude(self.analysis, self.overview, self.complaints, self.group_by)
 
     @cached_property
     def focus(self) -> list[str]:

@@ -18,14 +18,15 @@ from absq_core.quantification.quantifiers import RECOMMENDED
 
 _MOST_OPINIONS = 50_000
 _MOST_THEMES = 1000
-_INTERVALS = "Low and high aim to hold the true share 19 times in 20."
+_INTERVALS = "Low and high aim to hold the true share among these reviews 19 times in 20."
 _REAL = "Only better and worse are more than chance."
 _TESTED = f"{_INTERVALS} {_REAL}"
 _SHARES = [f"{name.capitalize()}{end}" for name in SENTIMENTS for end in ("", " low", " high")]
 _FORMATS = {
     **dict.fromkeys([*_SHARES, *(f"True {name}" for name in SENTIMENTS), "Confidence"], "0.0%"),
-    **dict.fromkeys(["Share", "Low", "High"], "0.0%"),
+    **dict.fromkeys(["Share", "Low", "High", "Chance"], "0.0%"),
     "Cost": "0.00",
+    "NPS cost": "0.0",
     **dict.fromkeys(["Net", "Score"], "+0.0%;-0.0%;0.0%"),
     **dict.fromkeys(["Opinions", "Reviews"], "#,##0"),
     **dict.fromkeys(["AE", "RAE", "KLD", "Corrected p"], "0.0000"),
@@ -34,6 +35,8 @@ _FORMATS = {
 _HEADINGS = {
     "n": "Opinions",
     "p_value": "Corrected p",
+    "p_complaint": "Chance",
+    "nps_cost": "NPS cost",
     "ae": "AE",
     "rae": "RAE",
     "kld": "KLD",
@@ -64,6 +67,7 @@ def _sheets(contents: Contents, most_opinions: int) -> Iterator[Sheet]:
     analysis = contents.analysis
     rows = [(finding.title, finding.text) for finding in contents.findings]
     rows += [("Note", notice) for notice in contents.notices]
+    rows.append(("What the figures rest on", analysis.basis))
     source = f"{analysis.source.name}: {contents.description}"
     yield Sheet("Findings", source, pd.DataFrame(rows, columns=["Finding", "Detail"]), prose=True)
 
@@ -87,6 +91,7 @@ def _sheets(contents: Contents, most_opinions: int) -> Iterator[Sheet]:
             "The other sheets count them all, and opinions.csv lists them all."
         )
     yield _sheet("Opinions", note, _opinions(contents, most_opinions))
+    yield _review_categories(contents, most_opinions)
 
     note = f"For specialists: every quantifier's estimate. The other sheets use {RECOMMENDED}."
     yield _sheet("Quantifiers", note, _by_quantifier(analysis))
@@ -100,12 +105,24 @@ def _complaints(contents: Contents) -> Sheet:
     note = f"The share of reviews that complain. {_INTERVALS}"
     if table["cost"].notna().any():
         note += " Cost is what the complaints take off the average rating."
+    if "nps_cost" in table:
+        note += " NPS cost is what they take off the NPS of those who wrote."
     if (groups := contents.group_complaints) is not None and groups["group"].nunique() > 1:
         table = pd.concat([table, groups], ignore_index=True)
         note += f" Then by {contents.by}, the worst first. {_REAL}{_omitted(contents, groups)}"
     kept = ["category", "group", "estimate", "low", "high", "reviews"]
-    kept += [name for name in ("cost", "verdict") if name in table and table[name].notna().any()]
+    kept += list(table.filter(["cost", "nps_cost", "verdict"]).dropna(axis=1, how="all"))
     return _sheet("Complaints", note, table[kept].rename(columns={"estimate": "share"}))
+
+
+def _review_categories(contents: Contents, most: int) -> Sheet:
+    table = contents.analysis.review_categories
+    note = "The chance that a review complains of a category, and the words that show it."
+    if len(table) > most:
+        note += f" These are the first {most:,} of {len(table):,}; review_categories.csv has all."
+    table = table.head(most)
+    marks = {name: table[name].map({True: "yes"}) for name in ("complaint", "checked")}
+    return _sheet("Reviews by category", note, table.assign(**marks))
 
 
 def _themes(analysis: Analysis) -> Sheet:
@@ -147,15 +164,18 @@ def _by_quantifier(analysis: Analysis) -> pd.DataFrame:
     return table
 
 
+def with_reviews(analysis: Analysis, by: str | None) -> pd.DataFrame:
+    """`Analysis.opinions`, and then the `group`, `date` and `rating` of each one's review."""
+    about = analysis.reviews[["date", "rating"]]
+    about.insert(0, "group", group_labels(analysis, by) if by else None)
+    about = about.loc[analysis.records["review"]]
+    return analysis.opinions.join(about.set_axis(analysis.records.index))
+
+
 def _opinions(contents: Contents, most: int) -> pd.DataFrame:
-    analysis = contents.analysis
-    opinions = analysis.opinions.iloc[:most]
-    reviews = analysis.records["review"].iloc[:most]
+    opinions = with_reviews(contents.analysis, contents.by).iloc[:most]
     columns = {
-        "review_id": opinions["review_id"],
-        "group": group_labels(analysis, contents.by).loc[reviews].array if contents.by else None,
-        "date": analysis.reviews["date"].loc[reviews].array,
-        "rating": analysis.reviews["rating"].loc[reviews].array,
+        **opinions[["review_id", "group", "date", "rating"]],
         **opinions[["category", "aspect", "opinion_words", "sentiment", "true_sentiment"]],
         "checked": opinions["checked"].map({True: "yes"}),
         "confidence": opinions[POSTERIORS].max(axis=1).round(3),

@@ -5,7 +5,7 @@ docs/comparisons.md explains the method. Each function's docstring lists its tab
 
 from absq_core.insights.findings.additions import what_changed
 from absq_core.insights.findings.summary import findings
-from absq_core.insights.findings.trends import change
+from absq_core.insights.findings.trends import change, pooling_note
 from absq_core.insights.tables.complaints import compare_complaints, complaints
 from absq_core.insights.tables.evidence import drivers, evidence, themes
 from absq_core.insights.tables.groups import (
@@ -13,7 +13,9 @@ from absq_core.insights.tables.groups import (
     compare,
     compare_analyses,
     differences,
+    only_group,
 )
+from absq_core.insights.tables.periods import undated_reviews
 from absq_core.insights.tables.ranking import overview
 from absq_core.insights.tables.trends import complaint_trend, trend
 
@@ -29,8 +31,11 @@ __all__ = [
     "drivers",
     "evidence",
     "findings",
+    "only_group",
     "overview",
+    "pooling_note",
     "themes",
     "trend",
+    "undated_reviews",
     "what_changed",
 ]

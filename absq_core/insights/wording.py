@@ -61,8 +61,16 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0.0005 <= share < 0.0095 else f"{share:.0%}"
 
 
-def between(row: Any, share: str) -> str:
-    low, high = (getattr(row, f"{share}_{end}") for end in ("low", "high"))
+def percents(*shares: float) -> list[str]:
+    """For shares that are said to differ, with the decimals that it takes to show it."""
+    spellings = [percent, "{:.1%}".format, "{:.2%}".format]
+    written = [[spell(share) for share in shares] for spell in spellings]
+    return next((own for own in written if len(set(own)) == len(own)), written[-1])
+
+
+def between(row: Any, share: str = "") -> str:
+    """The row's `low` and `high`, or those of one of its shares, such as `negative_low`."""
+    low, high = (getattr(row, f"{share}_{end}".lstrip("_")) for end in ("low", "high"))
     return f"(between {percent(low)} and {percent(high)})"
 
 

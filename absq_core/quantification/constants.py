@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+Z = 1.959964  # standard errors to either end of a 95% range
+
 
 @dataclass(frozen=True)
 class Constants:

@@ -12,8 +12,8 @@ import numpy as np
 
 from absq_core.quantification.calibration import softmax
 from absq_core.quantification.checked import Category, Checked, capped_weights, effective_count
+from absq_core.quantification.constants import Z
 from absq_core.quantification.error_prior import quantiles
-from absq_core.quantification.intervals import Z
 from absq_core.quantification.misfiling import misfiling, usual_rates
 from absq_core.quantification.tilts import (
     LOG_ODDS,

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from absq_core.quantification.calibration import softmax
-from absq_core.quantification.constants import CHOSEN, Constants
-from absq_core.quantification.intervals import Z
+from absq_core.quantification.constants import CHOSEN, Constants, Z
 from absq_core.quantification.reference import Reference, Sample, Setting, Shares
 
 _RESAMPLING_SHAPE = 3.0  # of the gamma weights with which each world resamples the held-out

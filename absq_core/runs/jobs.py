@@ -1,11 +1,15 @@
 """The work that a run can be given."""
 
+from math import hypot
 from typing import Any
+
+import pandas as pd
+import scipy
 
 from absq_core import insights
 from absq_core.analysis import Analysis, pipeline
 from absq_core.analysis.adding.stored_text import stored_corpus
-from absq_core.corpus import Corpus
+from absq_core.corpus import SENTIMENTS, Corpus
 from absq_core.runs.run import Provisional, Run
 from absq_core.runs.warming import ready_model
 
@@ -25,11 +29,25 @@ def analyse(run: Run, corpus: Corpus, model: str, **options: Any) -> Analysis:
         if len(corpus.reviews) >= _LEAST_GAIN * size:
             run.phase = f"A look at {size} reviews"
             part = of(pipeline.random_part(corpus, size), themes=False)
-            # Its intervals carry sampling error, and so allow for its being a part of the file.
             ranking = insights.overview(part.at_level(part.readable_level))
-            run.provisional = Provisional(size, ranking)
+            run.provisional = Provisional(size, _for_the_whole_file(ranking, size))
     run.phase = ""
     return of(corpus, themes=True)
+
+
+def _for_the_whole_file(ranking: pd.DataFrame, reviews: int) -> pd.DataFrame:
+    """A look is a sample, so Wilson's interval is added to its ranges, in quadrature."""
+    ranking = ranking.copy()
+    for row in ranking.itertuples():
+        size = min(row.n, reviews)
+        for name in SENTIMENTS:
+            share = getattr(row, name)
+            wilson = scipy.stats.binomtest(round(share * size), size).proportion_ci(method="wilson")
+            ends = (f"{name}_low", f"{name}_high")
+            for end, sign, other in zip(ends, (-1, 1), wilson, strict=True):
+                reach = hypot(getattr(row, end) - share, other - share)
+                ranking.loc[row.Index, end] = min(max(share + sign * reach, 0), 1)
+    return ranking
 
 
 def add_to(run: Run, analysis: Analysis, corpus: Corpus, model: str) -> Analysis:

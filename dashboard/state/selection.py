@@ -41,6 +41,10 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
             return self.but(ratings=(float(group), float(group)))
         return self.with_values(by, [group])
 
+    def within(self, start: date, end: date) -> "Filters":
+        """Only those of its reviews that lie in this period."""
+        return self.but(start=max(start, self.start or start), end=min(end, self.end or end))
+
     def without(self, analysis: Analysis, by: str) -> "Filters":
         """With every group of that column back in."""
         rest = self.with_values(by, ())

@@ -53,9 +53,7 @@ class View:
 
     @property
     def measure(self) -> Measure:
-        """What to compare on: the user's choice, or else what the finding on where counts."""
-        where = (finding.measure for finding in self.findings if finding.kind == "group")
-        return self.selection.measure or next(where, "reviews")
+        return self.selection.measure or "reviews"
 
     @property
     def period(self) -> str:
@@ -65,7 +63,8 @@ class View:
 
     @property
     def findings(self) -> list[Finding]:
-        return self.memo(("findings", self.by), lambda: insights.findings(self.analysis, self.by))
+        asked = self.by if self.selection.by else None
+        return self.memo(("findings", asked), lambda: insights.findings(self.analysis, asked))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computed once for these reviews. Put the category in the key where it matters."""

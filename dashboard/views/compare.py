@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from absq_core import charts, insights
+from absq_core.analysis import Analysis
 from absq_core.insights.wording import column_noun
 from page_text import link_button, literal
 from state import workspace
@@ -18,7 +19,6 @@ from widgets import upload_box, verdict_table
 from widgets.chart_cards import chart_card
 from widgets.page_head import header
 
-MEASURES = {"reviews": "Reviews that complain", "opinions": "Sentiment"}
 SIDES = {False: "Groups", True: "Two files"}
 
 Narrow = Callable[[str], dict[str, Any]]  # from a group to the selection of its reviews
@@ -54,6 +54,17 @@ def by_column(by: str) -> None:
     show(table, by, lambda group: {"filters": view.filters.with_group(analysis, by, group)})
 
 
+def compare_files(whole: dict[str, Analysis], files: dict[str, str]) -> None:
+    analyses, shared = view.memo("apart", lambda: insights.apart(whole))
+    if shared:
+        st.info(literal(shared), icon=":material/info:")
+    compare = insights.compare_complaints if measure == "reviews" else insights.compare_analyses
+    table = view.memo((measure, SECOND, category), lambda: compare(analyses, categories))
+    show(table, "file", lambda name: {"file": files[name]})
+    if view.filters.each():
+        st.caption("A filter applies to the second file only if that has the same column.")
+
+
 def two_files() -> None:
     held = workspace.current().files
     if second := held.get(SECOND):
@@ -64,14 +75,10 @@ def two_files() -> None:
             st.warning(literal(f"{theirs}: {notice}"), icon=":material/info:")
         files = {ours: MAIN, theirs + " (second)" * (ours == theirs): SECOND}
         whole = {name: view.of(file) for name, file in files.items()}
-        analyses, shared = view.memo("apart", lambda: insights.apart(whole))
-        if shared:
-            st.info(literal(shared), icon=":material/info:")
-        compare = insights.compare_complaints if measure == "reviews" else insights.compare_analyses
-        table = view.memo((measure, SECOND, category), lambda: compare(analyses, categories))
-        show(table, "file", lambda name: {"file": files[name]})
-        if view.filters.each():
-            st.caption("A filter applies to the second file only if that has the same column.")
+        if emptied := [name for name, own in whole.items() if own.reviews.empty]:
+            st.info(literal(f"No review of {emptied[0]} passes the filters: nothing was compared."))
+        else:
+            compare_files(whole, files)
     label = "Replace the second file" if second else "Upload a second file, or a saved analysis"
     upload_box.show(label, SECOND)
 
@@ -91,13 +98,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if view.columns and not files:
         column = view.by or view.columns[0]
         by = st.selectbox("By column", view.columns, width=200, **selected("by", column))
-    measure = st.segmented_control(
-        "On",
-        list(MEASURES),
-        format_func=MEASURES.__getitem__,
-        required=True,
-        **selected("measure", view.measure),
-    )
+    measure = verdict_table.choose_measure(view)
 if files:
     two_files()
 elif by:

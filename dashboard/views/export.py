@@ -9,6 +9,8 @@ import streamlit as st
 
 from absq_core import export, insights
 from absq_core.analysis import saved
+from absq_core.export.contents import Contents
+from absq_core.export.sheets import with_reviews
 from absq_core.insights.tables.periods import PERIODS
 from state.selection import selected
 from widgets.chart_cards import download
@@ -99,11 +101,13 @@ with offer(
         width="stretch",
     )
 
+contents = Contents(analysis, by, whole_groups=by is not None)
 tables = {
+    "complaints": ("Reviews that complain", lambda: contents.all_complaints),
+    "review-categories": ("Reviews by category", lambda: analysis.review_categories),
     "prevalence": ("Shares", lambda: analysis.prevalence),
-    "complaints": ("Reviews that complain", lambda: insights.complaints(analysis, by)),
     "themes": ("Themes", lambda: analysis.themes),
-    "opinions": ("Opinions", lambda: analysis.opinions),
+    "opinions": ("Opinions", partial(with_reviews, analysis, by)),
 }
 if by:
     tables["groups"] = ("Shares by group", partial(insights.compare, analysis, by))

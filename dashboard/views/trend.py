@@ -24,22 +24,19 @@ if analysis.reviews["date"].isna().all():
 
 change = view.memo(("change", category, by), lambda: insights.change(analysis, category, by))
 finding_card.show("change", change, view, to_figures=False)
-period = st.segmented_control(
-    "By",
-    PERIODS,
-    format_func=str.capitalize,
-    required=True,
-    label_visibility="collapsed",
-    **selected("period", view.period),
-)
-# The line follows whatever the verdict counted.
-follow = insights.complaint_trend if change.measure == "reviews" else insights.trend
-table = view.memo(("trend", period, category), lambda: follow(analysis, period, [category]))
+with st.container(horizontal=True):
+    period = st.segmented_control(
+        "By", PERIODS, format_func=str.capitalize, required=True, **selected("period", view.period)
+    )
+    measure = verdict_table.choose_measure(view)
+follow = insights.complaint_trend if measure == "reviews" else insights.trend
+key = ("trend", measure, period, category)
+table = view.memo(key, lambda: follow(analysis, period, [category]))
 
 
 def read(name: str, sentiment: str) -> None:
     start, end = table.loc[table["period"] == name, ["start", "end"]].iloc[0]
-    to_evidence(category, sentiment, filters=view.filters.but(start=start.date(), end=end.date()))
+    to_evidence(category, sentiment, filters=view.filters.within(start.date(), end.date()))
 
 
 if misleading := period_note(analysis, period):

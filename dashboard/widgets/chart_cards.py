@@ -12,6 +12,7 @@ from absq_core import charts
 from absq_core.charts.style import to_html
 from absq_core.export import Provenance
 from page_text import literal
+from state import session
 from state.view import current_view
 
 # Room for a legend and the panels' own headings, once the card has taken over the title.
@@ -48,7 +49,8 @@ def chart_card(
         download("Figures (CSV)", name, "csv", lambda: origin.csv(table()), origin, type="tertiary")
     with card:
         # Panels side by side keep their room on a phone, and scroll.
-        with st.container(key=f"panels-{name}" if "xaxis2" in chart.layout else None):
+        is_wide = "xaxis2" in chart.layout and chart.layout.xaxis2.domain[0] > 0
+        with st.container(key=f"panels-{name}" if is_wide else None):
             plot(chart, name, on_click, origin)
         invitation = " Click to read the sentences." if on_click else ""
         st.caption(charts.how_to_read(chart) + invitation)
@@ -108,14 +110,14 @@ def plot(
         st.plotly_chart(figure, key=f"plot-{name}", **options)
         return
     # A new key after each click, or the browser would show the old selection on the way back.
-    key = f"plot-link-{name}-{st.session_state.get('clicks', 0)}"
+    key = f"plot-link-{name}-{session.fresh_key('chart')}"
     clicked = partial(_clicked, key, on_click)
     st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", **options)
 
 
 def _clicked(key: str, on_click: Click) -> None:
-    st.session_state["clicks"] = st.session_state.get("clicks", 0) + 1
-    for point in st.session_state[key].selection.points[:1]:
+    session.renew("chart")
+    for point in session.get(key).selection.points[:1]:
         if "customdata" in point:
             on_click(*point["customdata"])
 

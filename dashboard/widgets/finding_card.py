@@ -19,7 +19,6 @@ KICKERS: dict[Kind, str] = {
     "change": "Since when",
     "weakest": "Also",
     "next": "Next",
-    "other": "Also",
     "overall": "On the whole",
     "strength": "Going well",
     "few": "Note",

@@ -4,14 +4,29 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-from streamlit.column_config import NumberColumn, TextColumn
+from streamlit.column_config import ButtonColumn, NumberColumn, TextColumn
 
 from absq_core.charts.rankings import by_sentiment
 from absq_core.charts.rows import MARKS
 from absq_core.corpus import SENTIMENTS
+from absq_core.insights.tables.parts import Measure
+from state import session
+from state.selection import selected
+from state.view import View
 from widgets.chart_cards import Click
 
 _VERDICTS = MARKS | {"unclear": "no clear difference", "too few": "too few reviews to tell"}
+_MEASURES: dict[Measure, str] = {"reviews": "Reviews that complain", "opinions": "Sentiment"}
+
+
+def choose_measure(view: View) -> Measure:
+    return st.segmented_control(
+        "On",
+        list(_MEASURES),
+        format_func=_MEASURES.__getitem__,
+        required=True,
+        **selected("measure", view.measure),
+    )
 
 
 def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Click) -> None:
@@ -26,7 +41,11 @@ def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Clic
         rows = rows.iloc[::-1] if key == "period" else rows
     rest = rows.filter(["verdict", "n", "reviews"]).replace({"verdict": _VERDICTS})
     shown = (100 * rows[shares]).join(rest)
+    sentiment = "" if "sentiment" in table else "negative"
+    read = partial(_clicked, f"{key}-read", rows.index, sentiment, on_click)
     columns = {
+        # A button, since a table whose cells can be selected selects one when it is sorted.
+        "read": ButtonColumn("", type="tertiary", on_click=read, key=f"{key}-read"),
         key: TextColumn(label),
         **{name: NumberColumn(name.capitalize(), format="%.0f%%") for name in SENTIMENTS},
         "estimate": NumberColumn("Complain", format="%.0f%%"),
@@ -36,20 +55,9 @@ def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Clic
         "reviews": NumberColumn("Reviews", format="localized"),
     }
     with st.expander("All the figures, as a table"):
-        st.dataframe(
-            shown.reset_index(),
-            hide_index=True,
-            column_config=columns,
-            placeholder="",
-            key=f"{key}-rows",
-            on_select=partial(_clicked, f"{key}-rows", rows.index, on_click),
-            selection_mode="single-cell",
-        )
-        st.caption("Click a row to read its sentences.")
+        shown = shown.reset_index().assign(read="Read the sentences")
+        st.dataframe(shown, hide_index=True, column_config=columns, placeholder="")
 
 
-def _clicked(key: str, names: pd.Index, on_click: Click) -> None:
-    for row, column in st.session_state[key].selection.cells[:1]:
-        on_click(
-            names[row], column if column in SENTIMENTS else "negative" * (column == "estimate")
-        )
+def _clicked(key: str, names: pd.Index, sentiment: str, on_click: Click) -> None:
+    on_click(names[session.get(key).row], sentiment)

@@ -19,4 +19,4 @@ def test_no_truth_is_invented_and_weak_estimates_are_marked(simulated):
     chart = charts.side_by_side(analysis, quantifiers=["CC"])
     assert chart.data[0].hovertext == ("CC",)
     assert not chart.layout.shapes
-    assert "too few to rely on, unknown to the model" in chart.layout.annotations[0].text
+    assert "too few, unknown to the model" in chart.layout.annotations[0].text

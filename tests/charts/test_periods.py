@@ -14,12 +14,11 @@ def test_a_month_without_opinions_is_a_gap_in_line_and_band(analysis):
     assert np.isfinite(line.error_y.array).tolist() == [False, False, False, False, True]
 
 
-def test_a_month_with_few_opinions_is_hollow_and_off_the_solid_line(simulated):
+def test_a_month_with_few_opinions_is_hollow(simulated):
     dates = np.repeat(["2024-01-10", "2024-02-10", "2024-03-10"], [30, 30, 3])
     chart = charts.trend(insights.trend(simulated(["positive"] * 63, dates=dates), "month"))
-    marks, line = (next(chart.select_traces({"mode": mode})) for mode in ("lines+markers", "lines"))
+    marks = next(chart.select_traces({"name": "Negative"}))
     assert [symbol.endswith("open") for symbol in marks.marker.symbol] == [False, False, True]
-    assert np.isnan(line.y).tolist() == [False, False, True]
 
 
 def test_the_date_of_a_change_is_marked(simulated):

@@ -29,6 +29,13 @@ def test_the_overview_draws_the_tables_shares_and_intervals(analysis):
     )
 
 
+def test_categories_that_nobody_complains_of_are_not_drawn(simulated):
+    analysis = simulated(["negative"] * 30 + ["positive"], ["FOOD#QUALITY"] * 30 + ["FOOD#PRICES"])
+    chart = charts.complaints(analysis)
+    assert chart.layout.yaxis.ticktext == ("Food quality",)
+    assert "no complaint was found in 1 more" in chart.layout.meta["note"]
+
+
 def test_few_opinions_are_hatched(analysis):
     assert bars(charts.overview(analysis), "Negative").marker.pattern.shape == ("", "", "/")
 

@@ -42,7 +42,7 @@ def test_an_analyst_gets_from_an_export_to_a_report(page, browser, address, tmp_
     sentences = pd.read_csv(SAMPLE).drop_duplicates(["review_id", "text"])
     reviews = sentences.groupby(["review_id", "branch", "date", "stars"])["text"].agg(" ".join)
     analyse(page, "export.csv", reviews.iloc[::4].to_csv().encode())
-    expect(page.locator(".finding").first).to_contain_text("Fix first")
+    expect(page.locator(".finding").first).to_contain_text("ervice")
 
     click_bar(page, chart(page, "complaints"), 0)
     expect(page.locator(".quotes .tag").first).to_contain_text("Complaint")

@@ -82,6 +82,13 @@ def test_two_files_show_all_categories_with_the_real_difference_first(analyst, s
     assert {file for *_, file in bars} == {"rival.csv", "simulated.csv"}
 
 
+def test_a_filter_that_empties_the_second_file_compares_nothing(analyst, simulated):
+    other = simulated(["negative"] * 30, fields={"branch": ["East"] * 30})
+    analyst.visit("compare").set("Compare", True).upload("b.absq", saved.to_bytes(other))
+    assert "nothing was compared" in analyst.set("branch", ["South"]).text
+    assert not analyst.charts
+
+
 def test_a_search_covers_all_categories_and_either_apostrophe(user, simulated):
     analysis = simulated(["positive"] * 2, ["FOOD#QUALITY", SERVICE], labelled=False)
     sentences = ["The soup was great. Don’t go.", "The soup was great. Don't stay."]

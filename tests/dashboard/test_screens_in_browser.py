@@ -4,7 +4,7 @@ import io
 import re
 
 import pandas as pd
-from browsing import PHONE, chart, save, settle, upload, visit
+from browsing import PHONE, chart, download, save, settle, upload, visit
 from playwright.sync_api import expect
 
 from absq_core.analysis import saved
@@ -56,6 +56,51 @@ def test_back_finds_each_page_as_it_was_and_never_loses_the_analysis(page, chain
     expect(byline).to_contain_text("simulated.csv")
 
 
+def test_a_typed_date_holds_from_enter_to_the_sentences_of_a_point(page):
+    visit(page, "Trend")
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_test_id("stDateInputField").first.get_by_role("spinbutton").first.click()
+    page.keyboard.type("20260815")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="from 15 Aug 2026")).to_be_visible()
+    page.get_by_role("heading", name="Trend").click()
+    page.get_by_text("Month", exact=True).click()
+    card = chart(page, "trend")
+    expect(card.locator(".xtick").first).to_have_text("Aug2026")
+    point = card.locator(".scatterlayer .point").first
+    point.hover(force=True)
+    share = re.search(r"\d+%", card.locator(".hovertext").text_content())[0]
+    point.click(force=True)
+    expect(page.get_by_role("button", name="from 15 Aug 2026 until 31 Aug 2026")).to_be_visible()
+    expect(page.locator(".figures")).to_contain_text(share)
+
+
+def test_a_heading_sorts_a_table_and_a_rows_button_opens_that_row(page):
+    visit(page, "Trend")
+    page.get_by_text("All the figures, as a table").click()
+    table = page.get_by_test_id("stDataFrame")
+    cell = table.locator("#glide-cell-0-0")
+    expect(cell).to_have_text("2026-11")
+    table.click(position={"x": 60, "y": 17})
+    expect(cell).to_have_text("2026-01")
+    settle(page)
+    expect(page.get_by_role("heading", name="Trend")).to_be_visible()
+    width = table.bounding_box()["width"]
+    table.hover(position={"x": width - 110, "y": 53})
+    table.click(position={"x": width - 110, "y": 53}, delay=100)
+    expect(page.get_by_role("button", name="from 1 Jan 2026 until 31 Jan 2026")).to_be_visible()
+
+
+def test_exported_tables_hold_the_whole_file_and_each_opinions_review(page):
+    visit(page, "Export")
+    complaints, opinions = (
+        pd.read_csv(io.BytesIO(download(page, page.locator(f".st-key-csv-{name} button"))))
+        for name in ("complaints", "opinions")
+    )
+    assert set(complaints["group"].isna()) == {True, False}
+    assert opinions[["group", "date", "rating"]].notna().any().all()
+
+
 def test_stored_results_are_saved_as_such_and_by_protocol(page):
     visit(page, "Quantifiers")
     page.get_by_role("tab", name="Errors").click()
@@ -95,11 +140,16 @@ def test_on_a_phone_figures_are_whole_and_the_menu_closes(page):
     check_whole("groups")
 
     choose("Trend")
+    page.get_by_text("Week", exact=True).click()
+    expect(chart(page, "trend").locator(".scatterlayer .point").nth(20)).to_be_attached()
+    assert chart(page, "trend").evaluate(DAMAGED) == []
     lines = chart(page, "trend").locator(".scatterlayer .js-line")
     strokes = lines.evaluate_all("all => all.map(line => getComputedStyle(line).stroke)")
     assert strokes
     assert all(sum(map(int, re.findall(r"\d+", stroke))) > 3 * 160 for stroke in strokes)
 
     choose("Quantifiers")
-    assert chart(page, "quantifiers").evaluate(DAMAGED) == []
+    card = chart(page, "quantifiers")
+    assert card.evaluate(DAMAGED) == []
+    assert card.locator(".main-svg").first.bounding_box()["width"] < PHONE["width"]
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= PHONE["width"]

@@ -11,6 +11,7 @@ from absq_core.export.xlsx import Sheet, to_xlsx
 from absq_core.insights import complaints, findings, overview
 
 FIRST = ["Findings", "Overview", "Complaints", "Themes"]
+PAIRS = "Reviews by category"
 
 
 def sheets(content):
@@ -22,10 +23,15 @@ def sheets(content):
 
 def test_the_sheets_hold_the_figures(small):
     book = {name: table for name, (_, table) in sheets(workbook(small, period="month")).items()}
-    assert list(book) == [*FIRST, "Groups", "Trend", "Opinions", "Quantifiers"]
+    assert list(book) == [*FIRST, "Groups", "Trend", "Opinions", PAIRS, "Quantifiers"]
     assert book["Complaints"]["Share"][:2].tolist() == pytest.approx(complaints(small)["estimate"])
     assert book["Themes"]["Opinions"].sum() == 120
-    assert book["Findings"]["Detail"].tolist() == [finding.text for finding in findings(small)]
+    assert book["Findings"]["Detail"].tolist() == [
+        *(one.text for one in findings(small)),
+        small.basis,
+    ]
+    assert book[PAIRS]["Chance"].tolist() == pytest.approx(small.review_categories["p_complaint"])
+    assert (book[PAIRS]["Complaint"] == "yes").sum() == complaints(small)["counted"].sum()
     assert book["Overview"]["Negative"].tolist() == pytest.approx(overview(small)["negative"])
     quay = book["Groups"].set_index(["Category", "Group"]).loc["Food quality", "Quay"]
     assert (quay["Verdict"], quay["Opinions"]) == ("worse", 30)
@@ -38,7 +44,7 @@ def test_the_sheets_hold_the_figures(small):
 
 def test_labels_add_the_truth_and_the_errors(simulated):
     book = sheets(workbook(simulated(["positive"] * 3 + ["negative"])))
-    assert list(book) == [*FIRST, "Opinions", "Quantifiers", "Errors"]
+    assert list(book) == [*FIRST, "Opinions", PAIRS, "Quantifiers", "Errors"]
     assert set(book["Quantifiers"][1]["True positive"]) == {0.75}
 
 

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
 from simulated_growth import simulate_growth as grown
 
 from absq_core import export, insights
-from absq_core.insights.tables.significance import rate_changes
+from absq_core.analysis.adding.addition import Addition
+from absq_core.inference.records import POSTERIORS
 
 FOOD, SERVICE = "FOOD#QUALITY", "SERVICE#GENERAL"
 
@@ -22,10 +22,9 @@ def test_nothing_is_said_until_something_is_added(simulated):
     assert insights.what_changed(simulated(["positive"] * 30)) is None
 
 
-def test_false_alarms_come_in_at_most_one_addition_in_twenty():
-    sizes = [(600, 150), (200, 200), (1000, 30), (40, 400)]
-    alarms = [bool(news(grown(sizes[seed % 4], seed=seed))) for seed in range(40)]
-    assert np.mean(alarms) <= 0.05
+@pytest.mark.parametrize("sizes", [(600, 150), (1000, 30), (40, 400)])
+def test_more_of_the_same_is_no_news(sizes):
+    assert news(grown(sizes)) == []
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ def test_a_category_whose_complaints_moved_comes_first(share, direction, tone):
         *(SERVICE, None, direction, tone),
     )
     added = analysis.subset((analysis.batches == 1).to_numpy())
-    assert first.after == added.complaints(None, [SERVICE])["estimate"].item()
+    assert first.after == pytest.approx(added.complaints(None, [SERVICE])["estimate"].item())
     assert f"{direction} from {first.before:.0%} of reviews to" in first.text
     assert {category for category, *_ in news(analysis)} == {SERVICE}
 
@@ -58,11 +57,13 @@ def test_a_new_theme_or_category_is_news_only_beyond_chance():
     analysis = grown((600, 200))
     assert news(planted(analysis, 2, theme="cold fries")) == []
     assert news(planted(analysis, 12, theme="cold fries")) == [(FOOD, "cold fries", "new")]
-    assert ("DRINKS#PRICES", None, "new") in news(planted(analysis, 12, category="DRINKS#PRICES"))
+    assert ("DRINKS#PRICES", None, "new") in news(
+        planted(analysis, 12, model_category="DRINKS#PRICES")
+    )
 
 
 def test_an_old_change_is_not_reported_for_ever():
-    analysis = grown((3000, 200, 200, 200, 200), negative={SERVICE: 0.7})
+    analysis = grown((600, 200, 200, 200, 200), negative={SERVICE: 0.7})
     changes = insights.what_changed(analysis)
     assert not changes.found
     assert "set against the 600 reviews before, and no difference" in changes.summary
@@ -79,11 +80,38 @@ def test_it_leads_the_report_as_plain_text():
     assert "New: “&lt;b&gt;cold&lt;/b&gt; fries”" in section
 
 
-def test_rates_are_tested_as_fisher_would_and_rare_things_cost_nothing():
-    one_sided = fisher_exact([[5, 395], [8, 92]], alternative="less").pvalue
-    counts = np.array([[1, 0]] * 1000 + [[5, 8]])
-    assert rate_changes(counts, (400, 100), 2.001 * one_sided).tolist() == [1000]
-    assert rate_changes(counts, (400, 100), 1.999 * one_sided).tolist() == []
+def test_a_checked_month_does_not_differ_from_its_unchecked_copy(simulated):
+    january = simulated(["negative", "positive", "positive"] * 100, labelled=False)
+    both = simulated(["negative", "positive", "positive"] * 200, labelled=False)
+    records = both.records.copy()
+    records[POSTERIORS] = np.tile(january.records[POSTERIORS], (2, 1))
+    both = replace(
+        both,
+        records=records,
+        reviews=both.reviews.assign(batch=np.repeat([0, 1], 300)),
+        source=replace(both.source, additions=(Addition("february.csv", 300, 0, 0),)),
+    )
+    # A user who finds twice the complaints that the model did, and corrects every opinion too.
+    answers = np.tile(["negative", "negative", "positive"], 100)
+    ids = both.opinions["opinion_id"][:300]
+    both = both.with_checks(pd.DataFrame({"opinion_id": ids, "checked_sentiment": answers}))
+    sheet = both.check_sheet(600, unit="review")
+    sheet = sheet[sheet["review_id"].astype(int) <= 300]
+    marks = np.where(sheet["review_id"].astype(int) % 3, FOOD, "none")
+    both = both.with_checks(sheet.assign(checked_complaints=marks))
+    assert both.complaint_table.checked(FOOD).tolist() == [True] * 300 + [False] * 300
+    assert news(both) == []
+
+
+def test_a_change_in_the_added_reviews_is_never_denied_by_the_trend():
+    for seed in range(3):
+        analysis = grown((300, 100), negative={SERVICE: 0.58}, seed=seed)
+        days = pd.date_range("2025-01-01", periods=400)
+        analysis = replace(analysis, reviews=analysis.reviews.assign(date=days))
+        for category, *_ in news(analysis):
+            assert insights.change(analysis, category).tone != "neutral"
+    undated = grown((600, 300), negative={SERVICE: 0})
+    assert insights.change(undated, SERVICE).title == "Service: fewer complaints"
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from simulation import checked_by_truth
 
-from absq_core.insights import complaints, evidence, findings, overview
+from absq_core.insights import change, complaints, evidence, findings, overview
 from absq_core.insights.findings.finding import behind
 from absq_core.insights.findings.trends import pooling_note
 from absq_core.insights.wording import column_noun
@@ -42,9 +43,8 @@ def test_what_to_fix_where_and_since_when(story):
         ("priority", "bad", SERVICE, None),
         ("group", "bad", SERVICE, "C"),
         ("change", "bad", SERVICE, None),
-        ("strength", "good", FOOD, None),
     ]
-    assert found[0].title == "Fix first: service"
+    assert found[0].title.startswith("Leading complaints: service")
     share, low, high = complaints(story).loc[0, ["estimate", "low", "high"]]
     assert f"{share:.0%} of reviews complain about service (between {low:.0%} and {high:.0%})" in (
         found[0].text
@@ -55,45 +55,40 @@ def test_what_to_fix_where_and_since_when(story):
     assert str(found[2].since.date()) == LATE
 
 
-def test_volume_counts_and_a_smaller_weaker_category_is_named_too(blocks):
-    found = by_kind(blocks((FOOD, None, None, 600, 400), (PRICES, None, None, 10, 30)))
-    assert {kind: one.category for kind, one in found.items()} == {
-        "priority": FOOD,
-        "next": PRICES,
-    }
-
-
-def test_a_third_category_is_named_if_it_is_clearly_the_weakest(blocks):
-    counts = {FOOD: (600, 400), SERVICE: (200, 100), PRICES: (10, 50)}
-    found = by_kind(blocks(*[(name, None, None, *own) for name, own in counts.items()]))
-    assert (found["next"].category, found["weakest"].category) == (SERVICE, PRICES)
-
-
-def test_with_no_groups_or_dates_the_runner_up_is_named(blocks):
-    counts = {SERVICE: (50, 50), FOOD: (70, 30), PRICES: (45, 5)}
-    found = findings(blocks(*[(name, None, None, *own) for name, own in counts.items()]))
-    assert [(one.kind, one.category) for one in found] == [
-        ("priority", SERVICE),
-        ("next", FOOD),
-        ("strength", PRICES),
+def test_the_leaders_are_named_together_until_checks_can_order_them(blocks):
+    counts = {SERVICE: (40, 60), FOOD: (70, 30), PRICES: (98, 2)}
+    analysis = blocks(*[(name, None, None, *own) for name, own in counts.items()])
+    first, *rest = findings(analysis)
+    assert first.title.startswith("Leading complaints: service")
+    assert "food quality" in first.title
+    assert "cannot say which comes first" in first.text
+    assert "next" not in [one.kind for one in rest]
+    assert [one.title for one in findings(checked_by_truth(analysis, 300))] == [
+        "Fix first: service",
+        "Then: food quality",
+        "Doing well on food prices",
     ]
 
 
-def test_a_runner_up_says_why_a_longer_bar_is_passed_over(blocks):
-    rows = [(SERVICE, None, None, 50, 150), (FOOD, None, None, 500, 60)]
-    _, second, *_ = findings(blocks(*rows, ("FOOD#PRICES", None, None, 10, 35)))
-    assert second.title == "Then: food prices"
-    assert "More complain about food quality, but most opinions on that are not" in second.text
+def test_exact_counts_that_nearly_tie_give_no_order(blocks):
+    analysis = checked_by_truth(blocks((SERVICE, None, None, 9, 31), (FOOD, None, None, 9, 30)), 79)
+    assert findings(analysis)[0].title == "Leading complaints: service and food quality"
 
 
-def test_the_overall_verdict_is_told_but_is_not_something_to_fix(blocks):
-    analysis = blocks(("RESTAURANT#GENERAL", None, None, 50, 150), (SERVICE, None, None, 60, 40))
-    assert [(one.kind, one.category) for one in findings(analysis)] == [
-        ("priority", SERVICE),
-        ("overall", "RESTAURANT#GENERAL"),
+def test_a_smaller_category_is_named_if_it_is_clearly_the_least_liked(blocks):
+    rows = [
+        (FOOD, None, None, 300, 200),
+        (SERVICE, None, None, 200, 100),
+        (PRICES, None, None, 0, 20),
     ]
-    alone = replace(analysis, records=analysis.records[:205])
-    assert [one.title for one in findings(alone)] == [
+    assert by_kind(blocks(*rows))["weakest"].category == PRICES
+
+
+def test_the_overall_verdict_is_told_only_where_nothing_else_can_be(blocks):
+    verdicts = ("RESTAURANT#GENERAL", None, None, 50, 150)
+    found = findings(blocks(verdicts, (SERVICE, None, None, 60, 40)))
+    assert [(one.kind, one.category) for one in found] == [("priority", SERVICE)]
+    assert [one.title for one in findings(blocks(verdicts, (SERVICE, None, None, 2, 0)))] == [
         "Overall: mostly negative",
         "Too few opinions to conclude",
     ]
@@ -103,7 +98,7 @@ def test_the_manifest_says_which_categories_are_verdicts(blocks):
     analysis = blocks((FOOD, None, None, 50, 150), ("HOTEL#GENERAL", None, None, 60, 40))
     manifest = replace(analysis.profile.manifest, name="hotels", overall=(FOOD,))
     found = by_kind(replace(analysis, profile=replace(analysis.profile, manifest=manifest)))
-    assert (found["priority"].category, found["overall"].category) == ("HOTEL#GENERAL", FOOD)
+    assert found["priority"].category == "HOTEL#GENERAL"
 
 
 @pytest.mark.parametrize(("verdicts", "kind"), [(30, "priority"), (300, "overall")])
@@ -115,18 +110,17 @@ def test_an_entity_that_holds_the_verdict_is_never_dropped(blocks, verdicts, kin
     )
     found = findings(analysis.at_level("entity"))
     assert (found[0].kind, found[0].tone, found[0].category) == (kind, "bad", "LAPTOP")
-    assert "Overall: mostly negative" in [one.title for one in found]
-    assert ("Chiefly: build quality." in found[0].text) == (kind == "priority")
+    assert ("Among them: build quality." in found[0].text) == (kind == "priority")
     assert "Nothing urgent to fix" not in [one.title for one in found]
 
 
 def test_among_complaints_alone_the_commonest_leads_and_names_stay_as_typed(blocks):
     counts = {"OTHER": (10, 200), "Kalte Pommes": (30, 120), "配送": (0, 100), "خدمة": (60, 0)}
     found = findings(blocks(*[(name, None, None, *own) for name, own in counts.items()]))
-    assert [one.category for one in found] == ["Kalte Pommes", "配送", "OTHER", "خدمة"]
-    assert found[0].title == "Fix first: “Kalte Pommes”"
-    assert found[2].title == "Complaints outside the categories"
-    assert found[3].title == "Doing well on “\u2068خدمة\u2069”"
+    assert [one.title for one in found] == [
+        "Leading complaints: “Kalte Pommes” and “配送”",
+        "Doing well on “\u2068خدمة\u2069”",
+    ]
 
 
 def test_one_review_is_told_what_it_complains_of(simulated):
@@ -134,13 +128,10 @@ def test_one_review_is_told_what_it_complains_of(simulated):
     assert found.text.endswith("The complaints so far: service (1 review).")
 
 
-def test_in_a_small_file_the_complaints_so_far_lead_and_the_unfiled_have_no_trend(blocks):
-    unfiled = [("OTHER", None, day, 5, 15) for day in (EARLY, LATE)]
-    found = findings(blocks(("Wassertank", None, LATE, 1, 9), *unfiled))
-    assert [(one.kind, one.category) for one in found] == [
-        ("few", "Wassertank"),
-        ("other", "OTHER"),
-    ]
+def test_nothing_is_found_about_what_fits_no_category(blocks):
+    unfiled = [("OTHER", "A", EARLY, 95, 5), ("OTHER", "B", LATE, 10, 90)]
+    own = [(FOOD, branch, day, 30, 20) for branch, day in (("A", EARLY), ("B", LATE))]
+    assert {one.category for one in findings(blocks(*unfiled, *own))} == {FOOD}
 
 
 def test_complaints_scattered_over_many_categories_are_not_all_clear(blocks):
@@ -178,15 +169,16 @@ def test_a_changing_mix_of_branches_is_not_getting_worse(blocks):
         (FOOD, "Bad", EARLY, 40, 60),
         (FOOD, "Bad", LATE, 160, 240),
     ]
-    change = by_kind(blocks(*rows))["change"]
-    assert change.tone == "neutral"
-    assert "look worse, perhaps because more of them come from one branch" in change.text
+    assert "change" not in by_kind(blocks(*rows))
+    asked = change(blocks(*rows), FOOD)
+    assert asked.tone == "neutral"
+    assert "look worse, perhaps because more of them come from one branch" in asked.text
     unbranched = [(category, None, *rest) for category, _, *rest in rows]
     assert by_kind(blocks(*unbranched))["change"].tone == "bad"
 
 
 def test_a_worsening_that_the_mix_hides_quotes_no_contrary_shares(blocks):
-    change = by_kind(
+    found = by_kind(
         blocks(
             (FOOD, "Good", EARLY, 200, 0),
             (FOOD, "Good", LATE, 640, 160),
@@ -194,8 +186,8 @@ def test_a_worsening_that_the_mix_hides_quotes_no_contrary_shares(blocks):
             (FOOD, "Bad", LATE, 40, 160),
         )
     )["change"]
-    assert change.tone == "bad"
-    assert "%" not in change.text
+    assert found.tone == "bad"
+    assert "%" not in found.brief
 
 
 def test_falling_stars_do_not_explain_away_a_change(blocks):
@@ -211,9 +203,22 @@ def test_a_trend_is_explained_only_where_the_finding_holds_groups_fixed(blocks, 
     assert not pooling_note(rated, "stars")
 
 
-def test_a_group_that_is_a_bare_number_is_named_with_its_column(blocks):
-    analysis = blocks((FOOD, None, None, 100, 100), ratings=[5] * 100 + [1] * 100)
-    assert by_kind(analysis, "stars")["group"].title == "Look at: Stars 1"
+@pytest.mark.parametrize(
+    ("column", "values", "title"),
+    [
+        ("Shop", ["7", "12"], "Look at: Shop 12"),
+        ("stars", ["5", "1"], None),
+        ("NPS group", ["Promoters", "Detractors"], None),
+        ("Question", ["Likes", "Dislikes"], None),
+        ("Item", ["What did you like?", "What could we do better?"], None),
+    ],
+)
+def test_only_a_place_can_fall_behind(simulated, column, values, title):
+    fields = {column: [values[0]] * 100 + [values[1]] * 100}
+    ratings = [5] * 100 + [1] * 100
+    analysis = simulated(["positive"] * 100 + ["negative"] * 100, fields=fields, ratings=ratings)
+    for by in (None, column):
+        assert getattr(by_kind(analysis, by).get("group"), "title", None) == title
 
 
 @pytest.mark.parametrize(
@@ -225,23 +230,22 @@ def test_a_header_reads_as_a_noun(header, noun):
 
 
 def test_good_even_reviews_raise_no_alarm(blocks):
-    found = findings(blocks(*[(FOOD, b, day, 98, 2) for b in "AB" for day in (EARLY, LATE)]))
-    assert [(one.kind, one.tone) for one in found] == [
+    analysis = blocks(*[(FOOD, b, day, 98, 2) for b in "AB" for day in (EARLY, LATE)])
+    assert [(one.kind, one.tone) for one in findings(analysis)] == [
         ("priority", "good"),
         ("strength", "good"),
-        ("group", "neutral"),
-        ("change", "neutral"),
     ]
+    assert findings(analysis, "branch")[-1].title == "No group is clearly behind"
 
 
 def test_a_group_that_is_ahead_is_not_put_down_to_chance(blocks):
     rows = [(FOOD, f"Usual {number}", None, 40, 60) for number in range(10)]
-    found = by_kind(blocks(*rows, (FOOD, "Harbour", None, 90, 10)))["group"]
+    found = by_kind(blocks(*rows, (FOOD, "Harbour", None, 90, 10)), "branch")["group"]
     assert found.text.endswith("Harbour draws clearly fewer.")
 
 
 def test_a_blank_group_is_nowhere_to_look(blocks):
-    found = by_kind(blocks((FOOD, "A", None, 160, 40), (FOOD, "", None, 40, 160)))
+    found = by_kind(blocks((FOOD, "A", None, 160, 40), (FOOD, "", None, 40, 160)), "branch")
     assert "group" not in found
 
 

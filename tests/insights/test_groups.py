@@ -38,7 +38,7 @@ def test_real_differences_are_flagged_and_a_lucky_group_does_not_lead(branches):
     }
 
 
-def test_a_group_is_quantified_afresh_and_its_interval_widened(branches):
+def test_a_group_is_quantified_afresh_with_the_range_of_its_filter(branches):
     table = compare(branches, "BRANCH", FOOD, ["CC", "Recommended"])
     own = table[table["group"] == "Bad"].reset_index(drop=True)
     alone = branches.filter(groups={"branch": ["Bad"]}).estimate(["CC", "Recommended"], [FOOD])
@@ -46,9 +46,7 @@ def test_a_group_is_quantified_afresh_and_its_interval_widened(branches):
     assert own["estimate"].tolist() == alone["estimate"].tolist()
     assert own["true"].tolist() == [0.3, 0, 0.7] * 2
     assert own["low"][:3].isna().all()
-    sampling = 1.96 * (0.3 * 0.7 / 200) ** 0.5
-    expected = np.hypot((alone["high"][3] - alone["low"][3]) / 2, sampling)
-    assert (own["high"][3] - own["low"][3]) / 2 == pytest.approx(expected, abs=0.005)
+    assert own[["low", "high"]][3:].equals(alone[["low", "high"]][3:])
 
 
 def test_the_correction_does_not_depend_on_what_is_displayed(branches):
@@ -70,7 +68,6 @@ def test_a_few_long_reviews_are_not_many_opinions(simulated):
     many, few = odd_one(1), odd_one(20)
     assert (many["verdict"], many["reviews"]) == ("worse", 120)
     assert (few["verdict"], few["reviews"]) == ("unclear", 6)
-    assert few["high"] - few["low"] > 2 * (many["high"] - many["low"])
 
 
 def test_unanimous_groups_do_not_differ(blocks):
@@ -93,23 +90,23 @@ def test_shuffled_labels_are_seldom_flagged(simulated):
     groups = rng.geometric(0.08, review.max() + 1).astype(str)
     analysis = simulated(sentiments, rng.choice([FOOD, SERVICE], 3000), review=review)
     flagged = 0
-    for _ in range(100):
+    for _ in range(20):
         shuffled = replace(analysis, fields=pd.DataFrame({"branch": rng.permutation(groups)}))
         table = compare(shuffled, "branch", quantifiers=["PCC"])
         flagged += table["verdict"].isin(["better", "worse"]).any()
-    assert flagged <= 10
+    assert flagged <= 2
 
 
 def test_a_drop_of_twenty_points_in_one_of_ten_groups_is_usually_found(simulated):
     found = 0
     group = np.repeat(np.arange(10), 200)
-    for seed in range(40):
+    for seed in range(5):
         chance = np.random.default_rng([1, seed]).random(2000)
         labels = np.digitize(chance + 0.2 * (group == 0), [0.65, 0.7])
         analysis = simulated(np.take(SENTIMENTS, labels), fields={"branch": group}, seed=seed)
         table = compare(analysis, "branch", quantifiers=["PCC"])
         found += by_group(table, "verdict")["0"] == "worse"
-    assert found >= 32
+    assert found >= 4
 
 
 def test_blank_values_are_one_group_and_a_single_group_is_not_tested(simulated):

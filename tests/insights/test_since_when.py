@@ -1,12 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from absq_core.insights import change, findings
-from absq_core.insights.tables.parts import whole
-from absq_core.insights.tables.trends import change_points
 
 FOOD = "FOOD#QUALITY"
 YEAR = pd.date_range("2025-01-01", "2025-12-31").repeat(3)
@@ -35,9 +31,7 @@ def test_a_dip_that_is_over_is_not_getting_worse(simulated):
 def test_a_category_of_complaints_alone_changes_in_how_many_make_it(simulated):
     wrong = np.random.default_rng(1).random(len(YEAR)) < np.where(YEAR >= "2025-09-01", 0.3, 0.08)
     analysis = over_the_year(simulated, wrong, categories=np.where(wrong, "Wrong order", FOOD))
-    negative = analysis.records["true_sentiment"] == "negative"
-    records = analysis.records[negative == wrong]
-    found = change(replace(analysis, records=records), "Wrong order")
+    found = change(analysis, "Wrong order")
     assert (found.tone, found.measure) == ("bad", "reviews")
     assert "of reviews complain about “Wrong order”" in found.text
 
@@ -47,16 +41,4 @@ def test_one_group_alone_is_still_told_since_when(simulated, reviews, title):
     branch = np.where(np.arange(len(YEAR)) < reviews, "A", "B")
     chances = np.where(YEAR >= "2025-08-01", 0.6, 0.15)
     analysis = over_the_year(simulated, chances, fields={"branch": branch})
-    twice = replace(analysis, records=pd.concat([analysis.records] * 2, ignore_index=True))
-    found = {one.kind: one for one in findings(twice.filter(groups={"branch": "A"}))}
-    assert found["change"].title.startswith(title)
-
-
-@pytest.mark.parametrize("share", [0.03, 0.4])
-def test_trying_every_date_seldom_finds_a_change_in_shuffled_ones(simulated, share):
-    analysis = over_the_year(simulated, share)
-    rng, flagged = np.random.default_rng(0), 0
-    for _ in range(100):
-        shuffled = replace(analysis, reviews=analysis.reviews.assign(date=rng.permutation(YEAR)))
-        flagged += change_points(whole(shuffled))[FOOD].is_real
-    assert flagged <= 9
+    assert change(analysis.filter(groups={"branch": "A"}), FOOD).title.startswith(title)

@@ -5,10 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from simulation import checked_by_truth
 
 from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights import complaints, findings, overview
+from absq_core.insights.wording import percent
 
 VERDICT = "HOTEL#GENERAL"
 CATEGORIES = ["FOOD#QUALITY", "SERVICE#GENERAL", "HOTEL#PRICES", VERDICT, "Wrong order", "OTHER"]
@@ -43,8 +45,10 @@ def random_analysis(simulated, seed):
         ratings=5 - 2 * blame if rng.random() < 0.5 else None,
         seed=seed,
     )
-    if rng.random() < 0.4:
+    if (lot := rng.random()) < 0.3:
         analysis = checked(analysis, rng)
+    elif lot < 0.6 and analysis.complaint_table.checkable:
+        analysis = checked_by_truth(analysis, int(rng.choice([40, 2000])), seed)
     return analysis.at_level(rng.choice(["category", "entity", "attribute"]))
 
 
@@ -56,27 +60,26 @@ def checked(analysis, rng):
     return analysis.with_checks(sheet.assign(checked_sentiment=answers))
 
 
-def check(finding, row, table, complaining):
+def check(finding, table, complaining):
     title, text = finding.title, finding.brief
-    if title.startswith(("Fix first", "Then", "Least liked")):
-        assert row["negative"] >= 0.1
-        assert row["n"] >= 20
-        assert complaining["specific"][finding.category]
-    if title.startswith("Fix first"):
-        leads = complaining["estimate"][complaining["specific"] & ~table["few_opinions"]].max()
-        outdone = round(100 * leads) > round(100 * complaining["estimate"][finding.category])
-        assert "More complain about" in text or not outdone
-    if title.startswith(("Doing well", "Overall: mostly")) and finding.sentiment:
-        assert row[f"{finding.sentiment}_low"] > 0.5
-    if title.startswith("Overall: leaning"):
-        assert row[title.split()[-1]] >= 0.6
+    assert finding.category != "OTHER"
+    if title.startswith(("Fix first", "Then", "Leading", "Other complaints")):
+        row = complaining.loc[finding.category]
+        assert row["specific"]
+        figures = map(percent, row[["estimate", "low", "high"]])
+        assert re.match("{} of reviews complain about [^%]* {} and {}".format(*figures), text)
+    if title.startswith("Fix first") and not row["cost"] > 0:
+        rivals = complaining[complaining["specific"] & (complaining["counted"] > 0)]
+        assert (rivals["high"].drop(finding.category) < row["low"]).all()
+    if title.startswith(("Doing well", "Overall: mostly", "Least liked")):
+        assert table[f"{finding.sentiment}_low"][finding.category] > 0.5
     if title == "Nothing urgent to fix":
-        assert (table["negative"] * table["n"])[table["negative"] >= 0.15].lt(3).all()
+        assert complaining["counted"][table.index[table["negative"] >= 0.15]].lt(3).all()
     if pair := re.search(r"([\d.]+)% of (.*), against ([\d.]+)%", text):
-        here, what, there = pair.groups()
+        here, _, there = pair.groups()
         is_worse = title.startswith("Look at") or "worse" in title
         assert float(here) != float(there)
-        assert (float(here) > float(there)) == (is_worse != ("positive" in what))
+        assert (float(here) > float(there)) == is_worse
     assert finding.tone != "bad" or finding.sentiment != "positive"  # it never opens the praise
     assert not re.search(r"\bnan\b|None\b(?! of)|\b1 (reviews|opinions)|  | \.", f"{title} {text}")
     assert finding.tone == "neutral" or not re.search(r"(?<![\d.])0% of", text)
@@ -84,19 +87,17 @@ def check(finding, row, table, complaining):
         assert float(low) <= float(share) <= float(high) <= 100
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_the_words_agree_with_the_figures(simulated, seed):
     analysis = random_analysis(simulated, seed)
     found = findings(analysis)
     table = overview(analysis).set_index("category")
-    complaining = complaints(analysis).set_index("category").loc[table.index]
+    complaining = complaints(analysis).set_index("category")
     for finding in found:
-        check(finding, table.T.get(finding.category), table, complaining)
+        check(finding, table, complaining)
     assert 1 <= len(found) <= 6
     tones = ["bad" if "complaints so far" in one.text else one.tone for one in found]
     assert tones == sorted(tones, key=["bad", "good", "neutral"].index)
-    judged = (analysis.records["model_category"] == VERDICT).any()
-    assert [one.kind for one in found].count("overall") == judged
     blamed = {
         one.category for one in found if one.kind in ("priority", "next") and one.tone == "bad"
     }

@@ -1,6 +1,5 @@
 """What an addition of reviews changed, beyond chance. docs/adding.md has the method."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,30 +8,27 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
-from absq_core.categories.scheme import OTHER
-from absq_core.corpus import SENTIMENTS
-from absq_core.insights.tables.parts import TALLIES, Measure, Partition
-from absq_core.insights.tables.significance import (
+from absq_core.insights.findings.finding import Tone
+from absq_core.insights.tables.parts import Partition
+from absq_core.insights.tables.ranking import is_specific
+from absq_core.insights.wording import kept_apart, percents, subject
+from absq_core.quantification.differences import (
     ALPHA,
     FEWEST_ON_A_SIDE,
+    Tally,
+    Test,
     corrected,
     difference,
-    rate_changes,
 )
-from absq_core.insights.wording import kept_apart, percent, subject
 from absq_core.readers.wording import counted
 
 # Against all the earlier files, an old change would be reported for ever.
 _EARLIER_FILES = 3
-# How the chance of a false alarm is shared out between the three kinds of test.
-_ALLOWANCES = {"reviews": 0.4 * ALPHA, "opinions": 0.2 * ALPHA, "mentions": 0.4 * ALPHA}
-_BEFORE, _AFTER = 0, 1
+_FEWEST_HOLDING = 3  # reviews, for a theme to be tested
+_LONG_AGO, _BEFORE, _AFTER = -1, 0, 1
 
 Direction = Literal["rose", "fell", "new"]
-Tone = Literal["good", "bad", "neutral"]
-_TONES: dict[str, Tone] = {"positive": "good", "neutral": "neutral", "negative": "bad"}
-# Praise that is heard less often may only have given way to other praise.
-_TONES_OF_A_FALL: dict[str, Tone] = {"positive": "neutral", "negative": "good"}
+_NEWS = {"new": "New", "rose": "More often", "fell": "Less often"}
 
 
 class Change(NamedTuple):
@@ -66,21 +62,21 @@ def what_changed(analysis: Analysis) -> Changes | None:
         return None
     batches = analysis.batches
     sides = [batches.isin(files[-_EARLIER_FILES - 1 : -1]), batches == files[-1]]
-    partition = Partition(analysis, np.select(sides, [_BEFORE, _AFTER], -1))
+    partition = Partition(analysis, np.select(sides, [_BEFORE, _AFTER], _LONG_AGO), 2)
     before, after = (int(side.sum()) for side in sides)
     added = analysis.source.additions[files[-1] - 1].summary
     if min(before, after) < FEWEST_ON_A_SIDE:
         return Changes(f"{added} There are too few reviews here to tell what changed.", ())
 
-    mentions = list(_mentions(partition))
-    # A category is reported once, by the first of these that it is found by.
-    categories = {change.category: change for change in mentions if not change.theme}
-    for measure in TALLIES:
-        for category, is_worse in _moved(partition, measure):
-            if category not in categories:
-                describe = _complaints if measure == "reviews" else _sentiment
-                categories[category] = describe(partition, category, is_worse)
-    found = [*categories.values(), *(change for change in mentions if change.theme)]
+    names = [name for name in partition.categories("reviews") if is_specific(analysis, name)]
+    themes = _theme_counts(partition)
+    tests: dict[str | None, Test] = {name: _complaint_test(partition, name) for name in names}
+    tests = corrected(tests | {None: _theme_test(themes, before, after)})
+    real = [name for name in names if tests[name].p_values[0] <= ALPHA]
+    real.sort(key=lambda name: tests[name].p_values[0])
+    found = [_complaints(partition, name) for name in real]
+    themes = themes.assign(p=tests[None].p_values).sort_values("p")
+    found += [_theme(*row[:4], before, after) for row in themes.itertuples() if row.p <= ALPHA]
     found.sort(key=lambda change: ("bad", "good", "neutral").index(change.tone))
     against = f"the {counted(before, 'review')} before"
     if analysis.source.filters:
@@ -92,107 +88,65 @@ def what_changed(analysis: Analysis) -> Changes | None:
     return Changes(summary, tuple(found), _since(analysis.reviews["date"], sides[_AFTER]))
 
 
-def _moved(partition: Partition, measure: Measure) -> list[tuple[str, bool]]:
-    """The categories that differ, the clearest first, and whether each is for the worse."""
-    tests = {}
-    for category in partition.analysis.categories:
-        both = TALLIES[measure]([partition], category, 2)
-        tests[category] = difference(
-            both.pooled(lambda values: values[[_AFTER]]),
-            both.pooled(lambda values: values[[_BEFORE]]),
-        )
-    real = [
-        (test.p_values[0], category, bool(test.gaps[0] < 0))
-        for category, test in corrected(tests).items()
-        if test.p_values[0] <= _ALLOWANCES[measure] and category != OTHER
-    ]
-    return [(category, is_worse) for _, category, is_worse in sorted(real)]
-
-
-def _complaints(partition: Partition, category: str, is_worse: bool) -> Change:
-    parts = (partition.analysis.subset(partition.parts == side) for side in (_BEFORE, _AFTER))
-    before, after = (part.complaints(None, [category])["estimate"].iloc[0] for part in parts)
-    direction: Direction = "rose" if is_worse else "fell"
-    return Change(
-        direction,
-        "bad" if is_worse else "good",
-        f"{_name(category)}: {'more' if is_worse else 'fewer'} complaints",
-        f"Complaints about {subject(category)} {direction} from {percent(before)} of reviews "
-        f"to {percent(after)}.",
-        *(category, "negative", None, before, after),
+def _complaint_test(partition: Partition, category: str) -> Test:
+    both = partition.tally(category)
+    return difference(
+        both.pooled(lambda sums: sums[..., [_AFTER]]),
+        both.pooled(lambda sums: sums[..., [_BEFORE]]),
     )
 
 
-def _sentiment(partition: Partition, category: str, is_worse: bool) -> Change:
-    rows, places = partition.opinions(category)
-    parts = [rows[partition.parts[places] == side] for side in (_BEFORE, _AFTER)]
-    shares = (
-        partition.analysis.opinion_table.shares(category, parts)["estimate"]
-        .to_numpy()
-        .reshape(2, 3)
-    )
-    moves = (shares[_AFTER] - shares[_BEFORE]) * (-1 if is_worse else 1)
-    sentiment, column = ("positive", 0) if moves[0] > -moves[2] else ("negative", 2)
-    before, after = shares[:, column]
+def _complaints(partition: Partition, category: str) -> Change:
+    table, name = partition.analysis.complaint_table, kept_apart(category_name(category))
+    before, after = table.shares(category, partition.parts, 2)[0].tolist()
     direction: Direction = "rose" if after > before else "fell"
-    return Change(
-        direction,
-        "bad" if is_worse else "good",
-        f"{_name(category)}: spoken of {'less' if is_worse else 'more'} kindly",
-        f"The {sentiment} share of the opinions on {subject(category)} {direction} from "
-        f"{percent(before)} to {percent(after)}.",
-        *(category, sentiment, None, before, after),
-    )
+    then, now = percents(before, after)
+    text = f"Complaints about {subject(category)} {direction} from {then} of reviews to {now}."
+    title = f"{name}: {'more' if after > before else 'fewer'} complaints"
+    if after > before and not table.listed(category)[partition.parts != _AFTER].any():
+        direction, title = "new", f"New: {name}"
+    tone: Tone = "bad" if after > before else "good"
+    return Change(direction, tone, title, text, category, "negative", None, before, after)
 
 
-def _mentions(partition: Partition) -> Iterator[Change]:
-    """Themes by how many reviews hold them, and categories that no earlier review held."""
+def _theme_counts(partition: Partition) -> pd.DataFrame:
+    """The reviews that hold each theme of praise or complaint: long ago, before and after.
+
+    They are counted as the model read them, since only one side may have been checked.
+    """
     analysis = partition.analysis
-    opinions = analysis.opinions[["category", "sentiment", "theme"]].join(
-        analysis.records["review"]
-    )
-    opinions["side"] = partition.parts[partition.places(opinions["review"].to_numpy())]
-    opinions = opinions[opinions["sentiment"].isin(SENTIMENTS)]  # a check may say "none"
-    topics = pd.concat(
-        [
-            opinions[opinions["sentiment"] != "neutral"],
-            opinions[opinions["category"] != OTHER].assign(sentiment="", theme=""),
-        ]
-    ).drop_duplicates()
-    counts = topics.groupby(["category", "sentiment", "theme", "side"]).size().unstack(fill_value=0)
-    counts = counts.reindex(columns=[-1, _BEFORE, _AFTER], fill_value=0)
-    sizes = [int((partition.parts == side).sum()) for side in (_BEFORE, _AFTER)]
-    real = rate_changes(counts[[_BEFORE, _AFTER]].to_numpy(), sizes, _ALLOWANCES["mentions"])
-    for (category, sentiment, theme), long_ago, then, now in counts.iloc[real].itertuples():
-        before, after = then / sizes[_BEFORE], now / sizes[_AFTER]
-        is_new = not (long_ago or then)
-        held = f"{counted(now, 'added review')} ({percent(after)})" if now else "no added review"
-        earlier = f"{then:,} before ({percent(before)})" if then else "none before"
-        figures = f"is in {held}, against {earlier}."
-        if theme:
-            kind = "complaint" if sentiment == "negative" else "praise"
-            direction: Direction = "new" if is_new else "rose" if after > before else "fell"
-            news = {"new": "New", "rose": "More often", "fell": "Less often"}[direction]
-            yield Change(
-                direction,
-                _TONES[sentiment] if after > before else _TONES_OF_A_FALL[sentiment],
-                f"{news}: “{kept_apart(theme)}”",
-                f"This {kind}, under {subject(category)}, {figures}",
-                *(category, sentiment, theme, before, after),
-            )
-        elif is_new:
-            said = opinions.loc[opinions["category"] == category, "sentiment"].mode().iloc[0]
-            yield Change(
-                "new",
-                _TONES[said],
-                f"New: {_name(category)}",
-                f"This category {figures} Its opinions are most often {said}.",
-                *(category, None, None, before, after),
-            )
+    said = analysis.without_checks().opinions[["category", "sentiment", "theme"]]
+    said = said.assign(review=partition.owners, side=partition.parts[partition.owners])
+    said = said[said["sentiment"] != "neutral"].drop_duplicates()
+    counts = said.groupby(["category", "sentiment", "theme", "side"]).size().unstack(fill_value=0)
+    counts = counts.reindex(columns=[_LONG_AGO, _BEFORE, _AFTER], fill_value=0)
+    return counts[counts[_BEFORE] + counts[_AFTER] >= _FEWEST_HOLDING]
 
 
-def _name(category: str) -> str:
-    return kept_apart(category_name(category))
+def _theme_test(counts: pd.DataFrame, before: int, after: int) -> Test:
+    def tally(side: int, reviews: int) -> Tally:
+        sums = np.array([np.full(len(counts), reviews), counts[side], counts[side]], dtype=float)
+        return Tally(sums, sums, sums[0])
+
+    return difference(tally(_AFTER, after), tally(_BEFORE, before))
+
+
+def _theme(
+    key: tuple[str, str, str], long_ago: int, then: int, now: int, earlier: int, added: int
+) -> Change:
+    (category, sentiment, theme), before, after = key, then / earlier, now / added
+    direction: Direction = "fell" if after < before else "rose" if long_ago or then else "new"
+    tone: Tone = "bad" if after > before else "good"
+    if sentiment == "positive":
+        # Praise that is heard less often may only have given way to other praise.
+        tone = "good" if after > before else "neutral"
+    shares = percents(before, after)
+    held = f"{counted(now, 'added review')} ({shares[1]})" if now else "no added review"
+    against = f"{then:,} before ({shares[0]})" if then else "none before"
+    kind = "complaint" if sentiment == "negative" else "praise"
+    title = f"{_NEWS[direction]}: “{kept_apart(theme)}”"
+    text = f"This {kind}, under {subject(category)}, is in {held}, against {against}."
+    return Change(direction, tone, title, text, category, sentiment, theme, before, after)
 
 
 def _since(dates: pd.Series, is_added: pd.Series) -> pd.Timestamp | None:

@@ -1,196 +1,208 @@
-"""What a finding says of one category. A row has the columns of `overview` and `complaints`."""
+"""The findings that rank categories. A row has the columns of `complaints` and `overview`."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.categories.codes import at_level
+from absq_core.categories.scheme import OTHER
 from absq_core.insights.findings.finding import Finding, Kind, Tone
-from absq_core.insights.tables.ranking import overview
+from absq_core.insights.tables.costs import costs, scores
+from absq_core.insights.tables.ranking import is_specific
 from absq_core.insights.wording import between, percent, subject
+from absq_core.quantification.constants import Z
 from absq_core.quantification.tables import FEW_OPINIONS
-from absq_core.readers.wording import counted
+from absq_core.readers.wording import counted, joined
 
+_WORTH_FIXING = 0.1  # of a category's opinions, negative
+_FEWEST_BLAMING = 3  # reviews, below which complaints may all be misreadings
+_FEWEST_TO_FIX = 5
+_FEWEST_REVIEWS = 20
 _MOST_NAMED = 3
-_LEANING = 0.6
-_MOST_PARTS = 2
 _LEAST_PART = 0.2  # of a roll-up's complaints
 
 
-def priority(row: Any, solid: list[Any], rating: float) -> Finding:
-    text = f"{_complaining(row)}."
-    if row.cost > 0:
-        text += f" {_costing(row)} of {rating:.1f}."
-    title = f"Fix first: {subject(row.category)}"
-    return _on_complaints("priority", title, text + _passed_over(row, solid), row)
-
-
-def runner_up(row: Any, rivals: list[Any]) -> Finding:
-    """`rivals` are the categories that could have come second."""
-    text = f"{_complaining(row)}."
-    if row.cost > 0:
-        text += f" {_costing(row)}."
-    title = f"Then: {subject(row.category)}"
-    return _on_complaints("next", title, text + _passed_over(row, rivals), row)
-
-
-def weakest(row: Any) -> Finding:
-    name = subject(row.category)
-    text = f"{_share(row, 'negative', f' on {name}')} {between(row, 'negative')}."
-    return Finding("weakest", "bad", f"Least liked: {name}", text, row.category, "negative")
-
-
-def unfiled(row: Any) -> Finding:
-    text = (
-        f"{percent(row.complaining)} of reviews have a complaint that fits no category "
-        f"{between(row, 'complaining')}. Read some: they may call for a new one."
-    )
-    return _on_complaints("other", "Complaints outside the categories", text, row)
-
-
-def strength(row: Any) -> Finding:
-    name = subject(row.category)
-    text = f"{_share(row, 'positive', f' on {name}')} {between(row, 'positive')}."
-    return Finding("strength", "good", f"Doing well on {name}", text, row.category, "positive")
-
-
-def calm(row: Any, *, alarmed: bool) -> Finding:
-    """`row` has the most complaints. `alarmed` is whether anything else is wrong."""
-    name = subject(row.category)
-    if row.counted > 2:
-        text = f"Of the well-discussed categories, {name} draws the most complaints: "
-        text += f"{percent(row.complaining)} of reviews {between(row, 'complaining')}."
+def on_categories(analysis: Analysis, table: pd.DataFrame) -> list[Finding]:
+    """First what to fix, or why nothing can be named."""
+    # A complaint may be read in a clause with no opinion, so a category may have none.
+    table = table.assign(few_opinions=table["few_opinions"].ne(False))
+    table = table.join(_losses(analysis, table))
+    every = list(table.itertuples())
+    rows = [row for row in every if row.specific]
+    if any(_is_problem(row) and _is_blamed(row) for row in rows):
+        told, named = _what_to_fix(analysis, [row for row in rows if row.counted])
     else:
+        told, named = list(_nothing_to_fix(rows, every)), []
+    solid = [row for row in rows if not row.few_opinions]
+    others = [row for row in solid if row.category not in named]
+    for row in others:
+        if row.negative_low > max([0.5, *(one.negative_high for one in solid if one is not row)]):
+            told.append(_on_opinions("weakest", "Least liked: {}", row, "negative"))
+    if praised := [row for row in others if row.positive_low > 0.5]:
+        # A little weight on volume keeps a niche from beating a strength that everyone mentions.
+        best = max(praised, key=lambda row: row.n**0.1 * row.positive_low)
+        told.append(_on_opinions("strength", "Doing well on {}", best, "positive"))
+    return told
+
+
+def _losses(analysis: Analysis, table: pd.DataFrame) -> pd.DataFrame:
+    """Each row's cost and its low end, where that is more than chance, and the most it may be."""
+    nps = analysis.source.columns.nps
+    found = table[["category"]].join(costs(analysis, nps=nps), on="category")
+    is_real, ratings = found["is_real"].eq(True), pd.Series(scores(analysis, nps=nps))
+    # Complaints too few to be measured are taken to bring an average review down to the lowest.
+    each = (found["cost_high"] / table["estimate"]).fillna(ratings.mean() - ratings.min())
+    return pd.DataFrame(
+        {
+            "loss": found["cost"].where(is_real),
+            "least_loss": found["cost_low"].where(is_real),
+            "most_loss": each.clip(0) * table["high"],
+        }
+    )
+
+
+def _is_problem(row: Any) -> bool:
+    return row.counted >= _FEWEST_TO_FIX and row.reviews >= _FEWEST_REVIEWS
+
+
+def _is_blamed(row: Any) -> bool:
+    return row.counted >= _FEWEST_BLAMING and not row.negative < _WORTH_FIXING
+
+
+def _what_to_fix(analysis: Analysis, rows: list[Any]) -> tuple[list[Finding], list[str]]:
+    """What leads and, if that is one category, what comes next; and the categories so named."""
+    told: list[Finding] = []
+    named: list[str] = []
+    kinds: tuple[Kind, ...] = ("priority", "next")
+    for kind in kinds:
+        rivals = [row for row in rows if row.category not in named]
+        problems = [row for row in rivals if _is_problem(row)]
+        unbeaten = (row for row in problems if not any(_costs_more(one, row) for one in problems))
+        if (first := next(unbeaten, None)) is None or (named and not _is_blamed(first)):
+            break
+        level = [row for row in rivals if row is not first and not _leads(analysis, first, row)]
+        rarest = min((row.estimate for row in level), default=np.inf)
+        near = [row for row in problems if row is not first and row.estimate >= rarest]
+        shown = [first, *near][:_MOST_NAMED]
+        unnamed = len({row.category for row in level} - {row.category for row in shown})
+        told.append(_leading(analysis, kind, shown, unnamed, rivals[0]))
+        named += [row.category for row in shown]
+        if level:
+            break
+    return told, named
+
+
+def _costs_more(row: Any, rival: Any) -> bool:
+    """Even if the rival has as many more complaints as its range allows."""
+    return bool(row.least_loss > rival.most_loss)
+
+
+def _leads(analysis: Analysis, row: Any, rival: Any) -> bool:
+    """By cost, or by a share whose range is clear of the rival's and that is no accident."""
+    if row.low <= rival.high:
+        return _costs_more(row, rival)
+    chances = analysis.complaint_table.chances
+    gaps = chances(row.category) - chances(rival.category)
+    return bool(gaps.sum() > Z * np.sqrt(gaps @ gaps)) or _costs_more(row, rival)
+
+
+def _leading(
+    analysis: Analysis, kind: Kind, rows: list[Any], unnamed: int, commonest: Any
+) -> Finding:
+    """`unnamed` counts the other categories that may be ahead of the first of these."""
+    first, names = rows[0], [subject(row.category) for row in rows]
+    shares = [
+        f"{percent(row.estimate)} {'about' if place else 'of reviews complain about'} {name} "
+        + between(row)
+        for place, (row, name) in enumerate(zip(rows, names, strict=True))
+    ]
+    text = f"{joined(shares)}."
+    lead = "Fix first" if kind == "priority" else "Then"
+    if len(rows) > 1 or unnamed:
+        lead = "Leading complaints" if kind == "priority" else "Other complaints"
+        more = f", or rule out {counted(unnamed, 'other')}" if unnamed else ""
+        text += f" The figures cannot say which comes first{more}; the likeliest is {names[0]}."
+    text += _cost(analysis, first)
+    if commonest.estimate > first.estimate and _costs_more(first, commonest):
+        text += f" More complain about {subject(commonest.category)}, but that costs less."
+    text += _parts(analysis, first)
+    listed = "; ".join(names) if " and " in "".join(names) else joined(names)
+    title = f"{lead}: {listed}"
+    return Finding(kind, "bad", title, text, first.category, "negative", measure="reviews")
+
+
+def _cost(analysis: Analysis, row: Any) -> str:
+    if np.isnan(row.loss):
+        return ""
+    nps, cost = analysis.source.columns.nps, row.loss
+    mean = np.nanmean(scores(analysis, nps=nps))
+    if nps:
+        points = f"{cost:.0f}" if cost >= 2 else f"{cost:.1f}"
+        return f" Those complaints take about {points} points off the NPS of {mean:+.0f}."
+    points = f"{cost:.2f}" if cost >= 0.01 else f"{cost:.1g}"
+    return f" Those complaints take about {points} off the average rating of {mean:.1f}."
+
+
+def _parts(analysis: Analysis, row: Any) -> str:
+    """To be told to fix the laptop is no use without being told what about it."""
+    codes = analysis.ids.get(row.category, ())
+    if analysis.scheme.kind != "model" or len(codes) < 2:
+        return ""
+    fine = analysis.at_level("category")
+    table = fine.complaints(None, [code for code in codes if is_specific(fine, code)])
+    table = table[table["counted"] >= _LEAST_PART * row.counted].nlargest(2, "estimate")
+    names = [name for name in map(subject, table["category"]) if name != subject(row.category)]
+    return f" Among them: {joined(names)}." if names else ""
+
+
+def _on_opinions(kind: Kind, title: str, row: Any, side: str) -> Finding:
+    name, share = subject(row.category), percent(getattr(row, side))
+    text = f"{share} of {row.n:,.0f} opinions on {name} are {side} {between(row, side)}."
+    tone: Tone = "good" if side == "positive" else "bad"
+    return Finding(kind, tone, title.format(name), text, row.category, side)
+
+
+def _nothing_to_fix(rows: list[Any], every: list[Any]) -> Iterator[Finding]:
+    """That all is well is told only where nothing says otherwise."""
+    scant = [row for row in rows if row.few_opinions and row.counted]
+    solid = [row for row in rows if not row.few_opinions]
+    scattered = sum(row.counted for row in scant)
+    if not solid or any(map(_is_blamed, scant)) or _is_many(scattered, rows[0].reviews):
+        yield _too_few(sorted((row for row in rows if row.counted), key=lambda row: -row.counted))
+    else:
+        yield _calm(solid[0], is_alarmed=any(map(_is_blamed, every)))
+    verdicts = [row for row in every if not row.specific and row.category != OTHER]
+    for row in [row for row in verdicts if not row.few_opinions and row.negative_low > 0.5][:1]:
+        yield _on_opinions("overall", "Overall: mostly negative", row, "negative")
+
+
+def _is_many(complaints: int, reviews: int) -> bool:
+    return complaints >= max(_WORTH_FIXING * reviews, _FEWEST_BLAMING)
+
+
+def _calm(row: Any, *, is_alarmed: bool) -> Finding:
+    name = subject(row.category)
+    text = f"{percent(row.estimate)} of reviews complain about {name} {between(row)}."
+    if row.counted < _FEWEST_BLAMING:
         count = ("None", "Only one", "Only two")[row.counted]
         text = f"{count} of the {counted(row.reviews, 'review')} "
         text += f"{'are' if row.counted == 2 else 'is'} read as complaining about {name}."
+    title = "No one thing stands out to fix" if is_alarmed else "Nothing urgent to fix"
+    tone: Tone = "neutral" if is_alarmed else "good"
     side = "negative" if row.counted else None
-    title = "No one thing stands out to fix" if alarmed else "Nothing urgent to fix"
-    tone: Tone = "neutral" if alarmed else "good"
     return Finding("priority", tone, title, text, row.category, side, measure="reviews")
 
 
-def overall(rows: list[Any]) -> Finding:
-    """The verdicts on the whole, of which a model seldom has more than one. The worst leads."""
-    tone, title, side = overall_heading(rows[0])
-    told = [rows[0], *(row for row in rows[1:] if not row.few_opinions)]
-    return Finding("overall", tone, title, " ".join(map(_verdict, told)), rows[0].category, side)
-
-
-def overall_heading(row: Any) -> tuple[Tone, str, str]:
-    """The tone, the title and the larger side."""
-    side = _larger_side(row)
-    if row.few_opinions:
-        return "neutral", "Overall: few verdicts", side
-    if getattr(row, f"{side}_low") <= 0.5:
-        leans = getattr(row, side) >= _LEANING
-        return "neutral", f"Overall: leaning {side}" if leans else "Overall: mixed", side
-    return "good" if side == "positive" else "bad", f"Overall: mostly {side}", side
-
-
-def too_few(scant: list[Any], *, judged: bool) -> Finding:
-    """What little there is, as plain counts. `judged` is whether other categories have enough."""
-    blamed = sorted((row for row in scant if row.counted), key=lambda row: -row.counted)
-    text = f"No specific category has the {FEW_OPINIONS} opinions that a finding needs."
-    if judged:
-        text = f"Some categories have under the {FEW_OPINIONS} opinions that a finding needs."
+def _too_few(blamed: list[Any]) -> Finding:
+    """What little there is, as plain counts."""
     if not blamed:
-        title = "Too few opinions to conclude"
-        return Finding("few", "neutral", title, f"{text} Read the sentences, or add more reviews.")
+        text = f"No specific category has the {FEW_OPINIONS} opinions that a finding needs. "
+        text += "Read the sentences, or add more reviews."
+        return Finding("few", "neutral", "Too few opinions to conclude", text)
     named = [f"{subject(row.category)} ({counted(row.counted, 'review')})" for row in blamed]
     more = f" and {len(named) - _MOST_NAMED:,} more" * (len(named) > _MOST_NAMED)
-    whose = "Their" if judged else "The"
-    text += f" {whose} complaints so far: {', '.join(named[:_MOST_NAMED])}{more}."
-    title = "Too few opinions to say what to fix"
+    text = f"The complaints so far: {', '.join(named[:_MOST_NAMED])}{more}."
+    title = "Too few complaints to say what to fix"
     return Finding("few", "neutral", title, text, blamed[0].category, "negative")
-
-
-def _passed_over(row: Any, rivals: list[Any]) -> str:
-    """Why the longest bar among them is not the one named."""
-    most = max([row, *rivals], key=lambda other: other.complaining)
-    if percent(most.complaining) == percent(row.complaining):
-        return ""
-    why = "most opinions on that are not negative"
-    if row.cost > 0 and not most.cost > row.cost:
-        why = "that costs the rating less" if most.cost > 0 else "its cost is not clear"
-    return f" More complain about {subject(most.category)}, but {why}."
-
-
-def _on_complaints(kind: Kind, title: str, text: str, row: Any) -> Finding:
-    return Finding(kind, "bad", title, text, row.category, "negative", measure="reviews")
-
-
-def _verdict(row: Any) -> str:
-    side = _larger_side(row)
-    whole = "the whole" if row.category == "Overall" else f"the whole ({subject(row.category)})"
-    if row.few_opinions:
-        verb = "judges" if row.n == 1 else "judge"
-        text = f"Only {counted(row.n, 'opinion')} {verb} {whole}, too few for a share"
-        return (
-            f"{text}; negative in {counted(row.counted, 'review')}." if row.counted else f"{text}."
-        )
-    opposite = "negative" if side == "positive" else "positive"
-    return (
-        f"As a verdict on {whole}, {_share(row, side)} {between(row, side)} "
-        f"and {percent(getattr(row, opposite))} {opposite}."
-    )
-
-
-def _larger_side(row: Any) -> str:
-    return "positive" if row.positive > row.negative else "negative"
-
-
-def _complaining(row: Any) -> str:
-    share, name = percent(row.complaining), subject(row.category)
-    return f"{share} of reviews complain about {name} {between(row, 'complaining')}"
-
-
-def _share(row: Any, sentiment: str, on: str = "") -> str:
-    return f"{percent(getattr(row, sentiment))} of {row.n:,} opinions{on} are {sentiment}"
-
-
-def _costing(row: Any) -> str:
-    points = f"{row.cost:.2f}" if row.cost >= 0.01 else f"{row.cost:.1g}"
-    return f"These complaints take about {points} off the average rating"
-
-
-def verdict_within(analysis: Analysis) -> list[Finding]:
-    """The overall verdict, where it is the smaller part of an entity or an attribute."""
-    fine = analysis.at_level("category")
-    codes = [
-        code for code in analysis.profile.manifest.overall if len(fine.opinion_table.rows(code))
-    ]
-    if not codes:
-        return []
-    row = next(overview(fine, codes).itertuples())
-    category = at_level(row.category, analysis.level)
-    tone, title, side = overall_heading(row)
-    text = f"Verdicts on the whole are counted under {subject(category)}. "
-    if row.few_opinions:
-        text += f"They are only {counted(row.n, 'opinion')}, too few for a share."
-    else:
-        text += f"Of those {row.n:,} alone, {percent(getattr(row, side))} are {side} "
-        text += f"{between(row, side)}."
-    return [Finding("overall", tone, title, text, category)]
-
-
-def with_parts(findings: list[Finding], analysis: Analysis) -> list[Finding]:
-    """To be told to fix the laptop is no use without being told what about it."""
-    opinions = analysis.at_level("category").opinions
-    return [_with_parts(one, analysis, opinions) for one in findings]
-
-
-def _with_parts(finding: Finding, analysis: Analysis, opinions: pd.DataFrame) -> Finding:
-    category = finding.category or ""
-    opinions = opinions.iloc[analysis.opinion_table.rows(category)]
-    if opinions["category"].nunique() < 2:
-        return finding
-    codes = opinions.loc[opinions["sentiment"] == "negative", "category"]
-    shares = codes[~codes.isin(analysis.profile.manifest.overall)].value_counts(normalize=True)
-    shares = shares.sort_index().sort_values(ascending=False, kind="stable")
-    leading = [subject(code) for code in shares.index[shares >= _LEAST_PART][:_MOST_PARTS]]
-    if not leading or leading == [subject(category)]:
-        return finding
-    return replace(finding, text=f"{finding.text} Chiefly: {' and '.join(leading)}.")

@@ -11,9 +11,7 @@ from absq_core.insights.tables.parts import Measure
 from absq_core.insights.wording import kept_apart
 from absq_core.readers.wording import counted
 
-Kind = Literal[
-    "priority", "group", "change", "weakest", "next", "other", "overall", "strength", "few"
-]
+Kind = Literal["priority", "group", "change", "weakest", "next", "overall", "strength", "few"]
 Tone = Literal["bad", "good", "neutral"]
 _THEMES = 3
 
@@ -68,16 +66,3 @@ def _most_often(found: tuple[Theme, ...]) -> str:
     counts = [counted(found[0].reviews, "review"), *(f"{one.reviews:,}" for one in found[1:])]
     named = (f"“{kept_apart(one.name)}” ({n})" for one, n in zip(found, counts, strict=True))
     return f" Most often: {', '.join(named)}."
-
-
-def contrast(
-    one: Analysis, other: Analysis, category: str, measure: Measure
-) -> tuple[str, float, float]:
-    """The negative share of each, unless it is mostly the positive share that differs."""
-    if measure == "reviews":
-        here, there = (own.complaints(None, [category])["estimate"][0] for own in (one, other))
-        return "negative", here, there
-    here, there = (own.estimate(["Recommended"], category)["estimate"] for own in (one, other))
-    if abs(here[0] - there[0]) > 2 * abs(here[2] - there[2]):
-        return "positive", here[0], there[0]
-    return "negative", here[2], there[2]

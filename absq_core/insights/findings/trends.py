@@ -1,18 +1,20 @@
-"""The finding that says whether a category has changed, and when."""
+"""The finding that says whether a category draws more complaints than it did, and since when."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 
 from absq_core.analysis import Analysis
-from absq_core.analysis.grouping import group_labels, is_rating
-from absq_core.insights.findings.finding import Finding, Tone, contrast, with_themes
-from absq_core.insights.tables.groups import default_column, split_by
-from absq_core.insights.tables.parts import whole
+from absq_core.analysis.grouping import group_labels
+from absq_core.insights.findings.additions import what_changed
+from absq_core.insights.findings.finding import Finding, with_themes
+from absq_core.insights.tables.groups import default_column, says_where, split_by
+from absq_core.insights.tables.parts import Partition
 from absq_core.insights.tables.periods import usable_dates
-from absq_core.insights.tables.significance import BETTER, FEWEST_ON_A_SIDE, WORSE
-from absq_core.insights.tables.trends import ChangePoint, change_points, pooled_verdict
-from absq_core.insights.wording import column_noun, percent, roughly, subject, upper
+from absq_core.insights.tables.trends import ChangePoint, change_points
+from absq_core.insights.wording import column_noun, percents, roughly, subject, upper
+from absq_core.quantification.differences import BETTER, FEWEST_ON_A_SIDE, TOO_FEW, UNCLEAR, WORSE
 
 
 def change(analysis: Analysis, category: str, by: str | None = None) -> Finding:
@@ -26,45 +28,36 @@ def change(analysis: Analysis, category: str, by: str | None = None) -> Finding:
 
 
 def changes(analysis: Analysis, categories: Sequence[str], by: str | None) -> list[Finding]:
-    by, found = _search(analysis, by)
-    return [_told(analysis, name, found, by) for name in categories]
-
-
-def since_when(analysis: Analysis, by: str | None, categories: Sequence[str]) -> Finding:
-    """A real worsening, of the first category if it has one; else how the first is doing."""
-    by, found = _search(analysis, by)
-    worse = [name for name in categories if name in found and found[name].verdict == WORSE]
-    return _told(analysis, next(iter(worse), categories[0]), found, by)
-
-
-def _search(analysis: Analysis, by: str | None) -> tuple[str | None, dict[str, ChangePoint]]:
+    """One for each, also where nothing has changed."""
     by = _held_equal(analysis, by)
-    return by, change_points(split_by(analysis, by)[0] if by else whole(analysis))
+    points = _points(analysis, by)
+    pooled = _points(analysis, None) if by else points
+    added = what_changed(analysis)
+    # What changed tries one date, and so can show what a search of all dates cannot.
+    news = {
+        one.category: one
+        for one in reversed(added.found if added else ())
+        if one.sentiment != "positive"
+    }
+    told = []
+    for name in categories:
+        if name in points and points[name].verdict in (BETTER, WORSE):
+            told.append(_changed(analysis, name, points[name], by))
+            continue
+        finding = _unchanged(name, points.get(name), pooled.get(name), by)
+        if one := news.get(name):
+            text = f"{one.text} That is in the added reviews; no one date for a change stands out."
+            finding = replace(finding, tone=one.tone, title=one.title, text=text)
+        told.append(finding)
+    return told
 
 
-def _told(
-    analysis: Analysis, category: str, found: dict[str, ChangePoint], by: str | None
-) -> Finding:
-    among = f"among reviews of the same {column_noun(by)}, " if by else ""
-    if category not in found:
-        text = (
-            f"Too few dated reviews speak of {subject(category)} to tell whether it has changed. "
-            f"That takes at least {FEWEST_ON_A_SIDE} before some date and as many after it."
-        )
-        return Finding("change", "neutral", "Too few to show a change", text, category)
-    point = found[category]
-    if point.is_real or point.suggestive:
-        return _changed(analysis, category, point, among)
-    text = upper(
-        f"{among}{_about(category, point)} have changed no more than chance would explain."
-    )
-    if by and (pooled := pooled_verdict(analysis, category)) in (BETTER, WORSE):
-        text += (
-            f" Taken together, recent reviews look {pooled}, "
-            f"perhaps because more of them come from one {column_noun(by)} than before."
-        )
-    title = "No clear change over time"
-    return Finding("change", "neutral", title, text, category, measure=point.measure)
+def since_when(analysis: Analysis, by: str | None, categories: Sequence[str]) -> list[Finding]:
+    """The first of the categories that has really got worse, or else better, if any has."""
+    by = _held_equal(analysis, by)
+    points = _points(analysis, by)
+    moved = [name for way in (WORSE, BETTER) for name in categories if points[name].verdict == way]
+    return [_changed(analysis, name, points[name], by) for name in moved[:1]]
 
 
 def pooling_note(analysis: Analysis, by: str | None = None) -> str:
@@ -80,46 +73,54 @@ def pooling_note(analysis: Analysis, by: str | None = None) -> str:
 def _held_equal(analysis: Analysis, by: str | None) -> str | None:
     by = by or default_column(analysis)
     # Falling stars are the change itself, so holding them equal would hide it.
-    if not by or is_rating(analysis, by) or group_labels(analysis, by).nunique() < 2:
+    if not by or not says_where(analysis, by) or group_labels(analysis, by).nunique() < 2:
         return None
     return by
 
 
-def _changed(analysis: Analysis, category: str, point: ChangePoint, among: str) -> Finding:
-    dates = usable_dates(analysis).dropna()
-    recent = analysis.filter(start=point.since, end=dates.max())
-    earlier = analysis.filter(start=dates.min(), end=point.since - pd.Timedelta(1, "D"))
-    sentiment, now, then = contrast(recent, earlier, category, point.measure)
-    name, way = subject(category), "worse" if point.worse else "better"
-    since = roughly(point.since)
-    if percent(now) != percent(then) and (now > then) == (point.worse == (sentiment == "negative")):
-        what = f"opinions on {name} are {sentiment}"
-        if point.measure == "reviews":
-            what = f"reviews complain about {name}"
-        text = f"Since {since}, {percent(now)} of {what}, against {percent(then)} before. "
-        ending = upper(f"{among}the change is more than chance.")
+def _points(analysis: Analysis, by: str | None) -> dict[str, ChangePoint]:
+    whole = Partition(analysis, np.zeros(len(analysis.reviews), int), 1)
+    return change_points(split_by(analysis, by)[0] if by else whole)
+
+
+def _among(by: str | None, words: str) -> str:
+    return upper(f"among reviews of the same {column_noun(by)}, {words}" if by else words)
+
+
+def _changed(analysis: Analysis, category: str, point: ChangePoint, by: str | None) -> Finding:
+    days, name, is_worse = usable_dates(analysis), subject(category), point.verdict == WORSE
+    sides = np.select([days < point.since, days >= point.since], [0, 1], -1)
+    then, now = analysis.complaint_table.shares(category, sides, 2)[0]
+    since, (before, after) = roughly(point.since), percents(then, now)
+    if before != after and (now > then) == is_worse:
+        text = f"Since {since}, {after} of reviews complain about {name}, against {before} before. "
+        text += _among(by, "the change is more than chance.")
     else:
-        text = upper(f"{among}{_about(category, point)} have been {way} since {since}. ")
-        ending = "All reviews taken together do not show this."
-    title = f"Getting {way}: {name}"
-    tone: Tone = "bad" if point.worse else "good"
-    if not point.is_real:
-        title, tone = f"Perhaps getting {way}: {name}", "neutral"
-        ending = "With so many categories to look at, that could still be chance."
-    # A change for the better is read in the praise since, and one for the worse in the complaints.
-    side = "negative" if point.worse else "positive" if point.measure == "opinions" else None
+        way = "commoner" if is_worse else "rarer"
+        text = _among(by, f"complaints about {name} have been {way} since {since}. ")
+        text += "All reviews taken together do not show this."
     return Finding(
         "change",
-        tone,
-        title,
-        text + ending,
+        "bad" if is_worse else "good",
+        f"Getting {point.verdict}: {name}",
+        text,
         category,
-        side,
+        "negative" if is_worse else None,
         since=point.since,
-        measure=point.measure,
+        measure="reviews",
     )
 
 
-def _about(category: str, point: ChangePoint) -> str:
-    kind = "complaints about" if point.measure == "reviews" else "opinions on"
-    return f"{kind} {subject(category)}"
+def _unchanged(
+    category: str, point: ChangePoint | None, pooled: ChangePoint | None, by: str | None
+) -> Finding:
+    title, about = "No clear lasting change", f"complaints about {subject(category)}"
+    text = _among(by, f"no date since which {about} have been commoner or rarer stands out.")
+    if point is None or point.verdict == TOO_FEW:
+        title = "Too few to show a change"
+        text = f"Too few reviews have dates to tell whether {about} have changed. "
+        text += f"That takes at least {FEWEST_ON_A_SIDE} before some date and as many after it."
+    elif by and pooled and pooled.verdict not in (UNCLEAR, TOO_FEW):
+        text += f" Taken together, recent reviews look {pooled.verdict}, "
+        text += f"perhaps because more of them come from one {column_noun(by)} than before."
+    return Finding("change", "neutral", title, text, category, measure="reviews")

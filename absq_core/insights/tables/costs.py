@@ -1,14 +1,13 @@
-"""What each category's complaints cost the average rating. See docs/comparisons.md."""
+"""What each category's complaints cost the average rating, or the NPS. See docs/comparisons.md."""
 
 import numpy as np
 import pandas as pd
-import scipy  # its submodules load on first use, and a small file needs none
+from scipy.special import ndtri
 
 from absq_core.analysis import Analysis
-from absq_core.insights.tables.parts import review_chances
 from absq_core.insights.tables.ranking import is_overall, is_specific
-from absq_core.insights.tables.significance import ALPHA
-from absq_core.quantification.intervals import Z
+from absq_core.quantification.constants import Z
+from absq_core.quantification.differences import ALPHA
 
 _FEWEST_RATED = 50
 _FEWEST_REVIEWS = 10  # that complain of a category, or praise it, for it to have a term of its own
@@ -17,31 +16,48 @@ _RIDGE = 2.0
 _COLUMNS = ["cost", "cost_low", "cost_high"]
 
 
-def rating_costs(analysis: Analysis) -> pd.DataFrame:
-    """By category, for those whose cost is more than chance, with a 95% interval.
+def scores(analysis: Analysis, *, nps: bool) -> np.ndarray:
+    """Each review's rating; or 100 for a promoter and -100 for a detractor, whose mean is NPS."""
+    ratings = analysis.reviews["rating"].to_numpy(float)
+    points = np.select([ratings >= 9, ratings >= 7, ratings >= 0], [100, 0, -100], np.nan)
+    return points if nps else ratings
 
-    The cost is the rating that a complaint loses, when the review says the same of everything
+
+def costs(analysis: Analysis, *, nps: bool) -> pd.DataFrame:
+    """By specific category: the cost, its 95% range, and `is_real` if it is more than chance.
+
+    The cost is the score that a complaint loses, when the review says the same of everything
     else, times the share of reviews that make it.
     """
-    rated = analysis.reviews["rating"].notna().to_numpy()
-    ratings = analysis.reviews["rating"].to_numpy(float)[rated]
-    if len(ratings) < _FEWEST_RATED or np.ptp(ratings) == 0:
-        return pd.DataFrame(columns=_COLUMNS, index=pd.Index([], dtype=str), dtype=float)
-    terms = {}
-    for category in analysis.categories:
-        # "Never again" is the rating in words. Held equal, it would hide what caused it.
-        if not is_overall(analysis, category):
-            praise, _, blame = review_chances(analysis, category)[rated].T
-            terms[category, "praise"], terms[category, "blame"] = praise, blame
-    terms = {key: own for key, own in terms.items() if (own > 0.5).sum() >= _FEWEST_REVIEWS}
-    said = np.reshape(list(terms.values()), (len(terms), len(ratings))).T
-    effects, errors = _ridge(said, ratings)
-    names = pd.Index([name for name, _ in terms], dtype=str)
-    tested = np.array([side == "blame" and is_specific(analysis, name) for name, side in terms])
-    tested = tested.astype(bool)
-    real = tested & (effects < errors * scipy.special.ndtri(ALPHA / 2 / max(tested.sum(), 1)))
+    every = scores(analysis, nps=nps)
+    rated = ~np.isnan(every)
+    names, terms = [], []
+    if rated.sum() >= _FEWEST_RATED and np.ptp(every[rated]) > 0:
+        names, terms = _terms(analysis, rated)
+    if not names:
+        return pd.DataFrame(np.zeros((0, 3)), pd.Index([], str), _COLUMNS).assign(is_real=False)
+    said = np.column_stack(terms)
+    effects, errors = (values[: len(names)] for values in _ridge(said, every[rated]))
     losses = -effects[:, None] + errors[:, None] * [0, -Z, Z]
-    return pd.DataFrame(losses * said.mean(axis=0)[:, None], names, _COLUMNS)[real]
+    table = pd.DataFrame(losses * said.mean(axis=0)[: len(names), None], names, _COLUMNS)
+    table["is_real"] = effects < errors * ndtri(ALPHA / 2 / len(names))
+    return table[[is_specific(analysis, name) for name in names]]
+
+
+def _terms(analysis: Analysis, rated: np.ndarray) -> tuple[list[str], list[np.ndarray]]:
+    """The categories that enough reviews complain of; their chances, and then those of praise."""
+    table, opinions = analysis.complaint_table, analysis.opinion_table
+    owners = analysis.reviews.index.get_indexer(analysis.records["review"])
+    blame, praise = {}, []
+    # "Never again" is the rating in words. Held equal, it would hide what caused it.
+    for name in (name for name in table.categories if not is_overall(analysis, name)):
+        if table.listed(name)[rated].sum() >= _FEWEST_REVIEWS:
+            blame[name] = table.chances(name)[rated]
+        rows, chances = opinions.rows(name), np.zeros(len(rated))
+        np.maximum.at(chances, owners[rows], opinions.chances[rows, 0].astype(float))
+        if (chances[rated] > 0.5).sum() >= _FEWEST_REVIEWS:
+            praise.append(chances[rated])
+    return list(blame), [*blame.values(), *praise]
 
 
 def _ridge(terms: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

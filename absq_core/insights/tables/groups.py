@@ -10,24 +10,19 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.analysis.adding.overlap import overlap
 from absq_core.analysis.adding.rows import is_telling
-from absq_core.analysis.grouping import numbered_groups
+from absq_core.analysis.grouping import group_labels, is_rating, numbered_groups
 from absq_core.categories.codes import Level
 from absq_core.errors import InputError
-from absq_core.insights.tables.parts import Partition, Tally, tally
-from absq_core.insights.tables.shares import chosen, parts_table
-from absq_core.insights.tables.significance import (
-    BETTER,
-    WORSE,
-    Test,
-    corrected,
-    difference,
-    shrunken_scores,
-)
-from absq_core.quantification.quantifiers import RECOMMENDED, check_names
+from absq_core.insights.tables.parts import Partition, opinion_parts, the_rest
+from absq_core.quantification.differences import BETTER, WORSE
+from absq_core.quantification.quantifiers import RECOMMENDED
+from absq_core.readers.columns.ratings import NPS_GROUP
+from absq_core.readers.names import head_of, is_prompt
 from absq_core.readers.wording import counted
 
 # Short texts such as "Good" are alike in any two files, unless this many each occur just once.
 _FEWEST_RARE_TEXTS = 5
+_VALUES_LOOKED_AT = 500
 
 
 def compare(
@@ -43,7 +38,7 @@ def compare(
 
     - `group`: the value, or "(blank)";
     - `category, quantifier, sentiment, estimate, low, high, true, n, few_opinions`, as in
-      `Analysis.prevalence`, but `low` and `high` also carry sampling error;
+      `Analysis.prevalence`;
     - `net`: the quantifier's positive share less its negative one;
     - `reviews`: how many the opinions come from;
     - `verdict`: "better" or "worse" than the rest, else "unclear", or "too few" reviews to test;
@@ -53,7 +48,7 @@ def compare(
     >>> compare(analysis, "branch", ["SERVICE#GENERAL"]).query("verdict == 'worse'")
     """
     partition, names = split_by(analysis, by)
-    return _table([partition], names, categories, quantifiers)
+    return _best_first(opinion_parts([partition], categories, the_rest, quantifiers), names)
 
 
 def compare_analyses(
@@ -67,7 +62,8 @@ def compare_analyses(
 
     >>> compare_analyses({"2025": last_year, "2026": this_year})
     """
-    return _table(as_groups(analyses), list(analyses), categories, quantifiers)
+    table = opinion_parts(as_groups(analyses), categories, the_rest, quantifiers)
+    return _best_first(table, list(analyses))
 
 
 def as_groups(analyses: Mapping[str, Analysis]) -> list[Partition]:
@@ -80,13 +76,14 @@ def as_groups(analyses: Mapping[str, Analysis]) -> list[Partition]:
     rolled_up = (one.level for one in analyses.values() if one.level != "category")
     level: Level = next(rolled_up, "category")
     return [
-        Partition(one.at_level(level), np.full(len(one.reviews), number))
-        for number, one in enumerate(analyses.values())
+        Partition(one.at_level(level), np.zeros(len(one.reviews), int), 1, is_foreign=True)
+        for one in analyses.values()
     ]
 
 
-def categories_of(partitions: Sequence[Partition]) -> list[str]:
-    return list(dict.fromkeys(name for one in partitions for name in one.analysis.categories))
+def split_by(analysis: Analysis, by: str) -> tuple[Partition, list[str]]:
+    parts, names = numbered_groups(analysis, by)
+    return Partition(analysis, parts, len(names)), names
 
 
 def only_group(analysis: Analysis, by: str, group: str) -> Analysis:
@@ -95,43 +92,27 @@ def only_group(analysis: Analysis, by: str, group: str) -> Analysis:
 
 
 def default_column(analysis: Analysis) -> str | None:
-    return next(iter(analysis.source.columns.groups), None)
+    return next((by for by in analysis.source.columns.groups if says_where(analysis, by)), None)
 
 
-def split_by(analysis: Analysis, by: str) -> tuple[Partition, list[str]]:
-    parts, names = numbered_groups(analysis, by)
-    return Partition(analysis, parts), names
+def says_where(analysis: Analysis, by: str) -> bool:
+    """Low ratings and the question "What went wrong?" draw complaints, and that is no news."""
+    if is_rating(analysis, by) or by.strip().casefold() == NPS_GROUP.casefold():
+        return False
+    values = group_labels(analysis.whole, by).head(_VALUES_LOOKED_AT).unique()
+    return head_of(by) != "question" and 2 * sum(map(is_prompt, values)) <= len(values)
 
 
-def against_the_rest(tallies: Mapping[str, Tally]) -> dict[str, Test]:
-    def rest(own: Tally) -> Tally:
-        return own.pooled(lambda values: values.sum(axis=0) - values)
+def as_named(table: pd.DataFrame, names: Sequence[str], order: pd.Series) -> pd.DataFrame:
+    """With `group` for `part`, and each category's rows in this order."""
+    table = table.iloc[np.lexsort((order, pd.factorize(table["category"])[0]))]
+    table.insert(0, "group", pd.array(names, dtype=str).take(table["part"].to_numpy()))
+    return table.drop(columns="part").reset_index(drop=True)
 
-    return corrected({name: difference(own, rest(own)) for name, own in tallies.items()})
 
-
-def _table(
-    partitions: Sequence[Partition],
-    names: Sequence[str],
-    categories: Iterable[str] | None,
-    quantifiers: Iterable[str],
-) -> pd.DataFrame:
-    known = categories_of(partitions)
-    shown = chosen(known, categories)
-    tallies = {
-        name: tally(partitions, name, len(names)) for name in dict.fromkeys([*known, *shown])
-    }
-    table = parts_table(
-        partitions, shown, check_names(quantifiers), tallies, against_the_rest(tallies)
-    )
+def _best_first(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     table = table[table["n"] > 0]
-    part, place = table["part"].to_numpy(), pd.Index(shown).get_indexer(table["category"])
-    scores = np.reshape(
-        [shrunken_scores(tallies[name]) for name in shown], (len(shown), len(names))
-    )
-    table = table.drop(columns="part").assign(score=scores[place, part])
-    table.insert(0, "group", pd.array(names, dtype=str).take(part))
-    return table.iloc[np.lexsort((-table["score"], place))].reset_index(drop=True)
+    return as_named(table, names, -table["score"])
 
 
 def differences(table: pd.DataFrame) -> pd.DataFrame:

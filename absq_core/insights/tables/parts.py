@@ -1,145 +1,169 @@
-"""A category's opinions summed by part (a group or a period), with reviews as the unit."""
+"""Reviews dealt into parts, be they groups, periods or files: each part's figures and verdict."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import pandas as pd
+from scipy.special import expit
 
 from absq_core.analysis import Analysis
+from absq_core.categories.scheme import OTHER
+from absq_core.inference.records import POSTERIORS
+from absq_core.quantification.differences import Tally, corrected, difference, shrunken_scores
+from absq_core.quantification.quantifiers import check_names
+from absq_core.quantification.tables import join, labels_of
 
 # What a comparison counts: the share of reviews that complain, or the shares of the opinions.
 Measure = Literal["reviews", "opinions"]
+# From the parts, what each of them is set against.
+Yardstick = Callable[[Tally], Tally]
 
-# Opinions in one review tend to agree. Until a file shows how much, they are taken to do so by
-# this correlation, with the weight of this many pairs.
-_USUAL_AGREEMENT = 0.5
-_USUAL_PAIRS = 20
-
-
-@dataclass(frozen=True)
-class Tally:
-    # One entry per part.
-    opinions: np.ndarray
-    reviews: np.ndarray
-    squares: np.ndarray  # of the number of opinions in each review
-    # An opinion weighs less the more others its review holds, so that a part's total weight is
-    # the number of independent opinions that its weighted mean is worth.
-    weights: np.ndarray
-    sums: np.ndarray  # part × sentiment, of the weighted posteriors
-    # Of all the parts together, as they would be if the parts did not differ.
-    covariance: np.ndarray  # of one opinion's posteriors
-    volume: float  # how much there is to test
-
-    @property
-    def means(self) -> np.ndarray:
-        return self.sums / np.maximum(self.weights, 1)[:, None]
-
-    @property
-    def effective_size(self) -> np.ndarray:
-        """How many opinions a part's share is worth, if those of one review are as one (Kish).
-
-        It depends on nothing outside the part, so a group has one interval on every page.
-        """
-        return self.opinions**2 / np.maximum(self.squares, 1)
-
-    def pooled(self, add: Callable[[np.ndarray], np.ndarray]) -> "Tally":
-        """New parts, made by adding up the old ones along the first axis."""
-        return replace(
-            self,
-            opinions=add(self.opinions),
-            reviews=add(self.reviews),
-            squares=add(self.squares),
-            weights=add(self.weights),
-            sums=add(self.sums),
-        )
+_BLAME = np.array([0, 0.5, 1])  # of each sentiment
 
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """An analysis whose reviews are dealt into numbered parts."""
+    """An analysis whose reviews are dealt into `count` numbered parts."""
 
     analysis: Analysis
     parts: np.ndarray  # of each of `analysis.reviews`; -1 leaves it out
+    count: int
+    # Set where the other parts are other files, which did not learn from this one's checks.
+    is_foreign: bool = False
 
-    def places(self, reviews: np.ndarray) -> np.ndarray:
-        """Where these values of a `review` column are in `analysis.reviews`."""
-        return self.analysis.reviews.index.get_indexer(reviews)
+    def categories(self, measure: Measure) -> list[str]:
+        analysis = self.analysis
+        return analysis.complaint_table.categories if measure == "reviews" else analysis.categories
 
-    def opinions(self, category: str) -> tuple[np.ndarray, np.ndarray]:
-        """The category's rows in `analysis.records`, and the place of each one's review."""
-        rows = self.analysis.opinion_table.rows(category)
-        places = self.places(self.analysis.records["review"].to_numpy()[rows])
-        kept = self.parts[places] >= 0
-        return rows[kept], places[kept]
+    def tally(self, category: str, measure: Measure = "reviews") -> Tally:
+        numbers = self._complaints if measure == "reviews" else self._blame
+        return Tally.of(*numbers(category), self.parts, self.count)
+
+    def complaint_shares(self, category: str) -> pd.DataFrame:
+        table, kept = self.analysis.complaint_table, self.parts >= 0
+        estimate, low, high = table.shares(category, self.parts, self.count)
+        return pd.DataFrame(
+            {
+                "part": np.arange(self.count),
+                "category": category,
+                "estimate": estimate,
+                "low": low,
+                "high": high,
+                "reviews": np.bincount(self.parts[kept], minlength=self.count),
+                "counted": np.bincount(self.parts[kept & table.listed(category)], None, self.count),
+            }
+        )
+
+    def opinion_shares(self, category: str, quantifiers: Sequence[str]) -> pd.DataFrame:
+        table = self.analysis.opinion_table
+        rows = table.rows(category)
+        found = pd.Series(rows).groupby(self.parts[self.owners[rows]]).indices
+        parts = [rows[found.get(part, slice(0))] for part in range(self.count)]
+        shares = table.shares(category, parts, quantifiers, truths=self._true_shares(category))
+        return shares.rename(columns={"sample": "part"})
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The place of each opinion's review."""
+        return self.analysis.reviews.index.get_indexer(self.analysis.records["review"])
+
+    def _complaints(self, category: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        analysis, table = self.analysis, self.analysis.complaint_table
+        read = table.readings(category)
+        if self.is_foreign:
+            places = analysis.whole.reviews.index.get_indexer(analysis.reviews.index)
+            read = expit(table.unlearnt(category).log_odds[places])
+        return read, table.chances(category), table.checked(category)
+
+    def _blame(self, category: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A review's opinions tend to agree, so together they count once."""
+        table = self.analysis.opinion_table
+
+        def mean(rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+            sizes = np.bincount(self.owners[rows], minlength=len(self.parts))
+            sums = np.bincount(self.owners[rows], values, len(sizes))
+            return sums / np.where(sizes, sizes, np.nan)
+
+        filed = rows = table.rows(category)
+        if len(self.analysis.checks):
+            filed = np.flatnonzero(table.overlay.filed == category)
+        return (
+            mean(filed, self.analysis.records[POSTERIORS].to_numpy()[filed] @ _BLAME),
+            mean(rows, table.chances[rows] @ _BLAME),
+            ~(mean(rows, table.overlay.answers[rows] < 0) > 0),
+        )
+
+    def _true_shares(self, category: str) -> np.ndarray:
+        truth = self.analysis.opinion_table.truth
+        truth = truth[truth["category"] == category]
+        parts = self.parts[self.analysis.reviews.index.get_indexer(truth["review"])]
+        cells = (3 * parts + labels_of(truth["sentiment"]))[parts >= 0]
+        counts = np.bincount(cells, minlength=3 * self.count).reshape(-1, 3)
+        totals = counts.sum(axis=1, keepdims=True)
+        return counts / np.where(totals > 0, totals, np.nan)
 
 
-def tally(partitions: Sequence[Partition], category: str, count: int) -> Tally:
-    posteriors, reviews, first = [], [], 0
-    for partition in partitions:
-        rows, places = partition.opinions(category)
-        posteriors.append(partition.analysis.opinion_table.chances[rows])
-        reviews.append(first + places)
-        first += len(partition.parts)
-    distinct, review, sizes = np.unique(
-        np.concatenate(reviews), return_inverse=True, return_counts=True
+def the_rest(own: Tally) -> Tally:
+    return own.pooled(lambda sums: sums.sum(axis=-1, keepdims=True) - sums)
+
+
+def complaint_parts(
+    partitions: Sequence[Partition], categories: Iterable[str] | None, against: Yardstick
+) -> pd.DataFrame:
+    """`part`, the columns of `Analysis.complaints`, `verdict`, `p_value` and `score`."""
+    table = _tested(partitions, "reviews", categories, against, Partition.complaint_shares)
+    return table.drop(columns="speaking")
+
+
+def opinion_parts(
+    partitions: Sequence[Partition],
+    categories: Iterable[str] | None,
+    against: Yardstick,
+    quantifiers: Iterable[str],
+) -> pd.DataFrame:
+    """`part`, the columns of `prevalence`, `net`, `reviews`, `verdict`, `p_value` and `score`."""
+    names = check_names(quantifiers)
+    table = _tested(
+        partitions, "opinions", categories, against, lambda one, own: one.opinion_shares(own, names)
     )
-    part = np.concatenate([partition.parts for partition in partitions])[distinct]
-    values = np.concatenate(posteriors).astype(float)
-    residuals = values - values.sum(axis=0) / max(len(values), 1)
-    pairs = (sizes * (sizes - 1)).sum()
-    agreement = _agreement(residuals[:, 0] - residuals[:, 2], review, pairs)
-    weights = (1 / (1 + agreement * (sizes - 1)))[review]
-    sums = [np.bincount(part[review], weights * column, count) for column in values.T]
-    return Tally(
-        opinions=np.bincount(part, sizes, count),
-        reviews=np.bincount(part, minlength=count),
-        squares=np.bincount(part, sizes**2, count),
-        weights=np.bincount(part[review], weights, count),
-        sums=np.column_stack(sums),
-        covariance=residuals.T @ residuals / max(len(values) - 1, 1),
-        volume=len(values),
-    )
+    positive, _, negative = table["estimate"].to_numpy().reshape(-1, 3).T
+    table.insert(table.columns.get_loc("speaking"), "net", np.repeat(positive - negative, 3))
+    return table.rename(columns={"speaking": "reviews"})
 
 
-def complaint_tally(partitions: Sequence[Partition], category: str, count: int) -> Tally:
-    """Each review as one opinion: negative if it complains of the category, and else positive."""
-    part = np.concatenate([partition.parts for partition in partitions])
-    blame = np.concatenate([review_chances(one.analysis, category)[:, 2] for one in partitions])
-    part, blame = part[part >= 0], blame[part >= 0]
-    reviews, complaining = np.bincount(part, minlength=count), np.bincount(part, blame, count)
-    variance = blame.var(ddof=1) if len(blame) > 1 else 0.0
-    return Tally(
-        opinions=reviews,
-        reviews=reviews,
-        squares=reviews,
-        weights=reviews.astype(float),
-        sums=np.column_stack([reviews - complaining, np.zeros(count), complaining]),
-        covariance=variance * np.outer([-1, 0, 1], [-1, 0, 1]),
-        volume=blame.sum(),
-    )
-
-
-AddUp = Callable[[Sequence[Partition], str, int], Tally]
-TALLIES: dict[Measure, AddUp] = {"reviews": complaint_tally, "opinions": tally}
-
-
-def review_chances(analysis: Analysis, category: str) -> np.ndarray:
-    """Review × sentiment: the highest posterior among the review's opinions in the category."""
-    rows, places = whole(analysis).opinions(category)
-    chances = np.zeros((len(analysis.reviews), 3))
-    np.maximum.at(chances, places, analysis.opinion_table.chances[rows].astype(float))
-    return chances
-
-
-def whole(analysis: Analysis) -> Partition:
-    return Partition(analysis, np.zeros(len(analysis.reviews), dtype=int))
-
-
-def _agreement(residuals: np.ndarray, review: np.ndarray, pairs: int) -> float:
-    squares = (residuals**2).sum()
-    if squares == 0:
-        return 1.0
-    products = (np.bincount(review, residuals) ** 2).sum() - squares
-    correlations = products * len(residuals) / squares + _USUAL_AGREEMENT * _USUAL_PAIRS
-    return float(np.clip(correlations / (pairs + _USUAL_PAIRS), 0, 1))
+def _tested(
+    partitions: Sequence[Partition],
+    measure: Measure,
+    categories: Iterable[str] | None,
+    against: Yardstick,
+    shares: Callable[[Partition, str], pd.DataFrame],
+) -> pd.DataFrame:
+    """The partitions' parts follow one another. All categories are tested, whichever are shown."""
+    known = [name for one in partitions for name in one.categories(measure)]
+    asked = [categories] if isinstance(categories, str) else categories
+    shown = list(dict.fromkeys(known if asked is None else asked))
+    worked = shown or [OTHER]  # so that an empty table has its columns
+    tallies = {}
+    for name in dict.fromkeys([*known, *worked]):
+        fields = zip(*(one.tally(name, measure) for one in partitions), strict=True)
+        tallies[name] = Tally(*(np.concatenate(sums, axis=-1) for sums in fields))
+    tests = corrected({name: difference(own, against(own)) for name, own in tallies.items()})
+    firsts = np.cumsum([0, *(one.count for one in partitions)])
+    tables = []
+    for name in worked:
+        for first, partition in zip(firsts, partitions, strict=False):
+            table = shares(partition, name)
+            part = table["part"].to_numpy() + first
+            tables.append(
+                table.assign(
+                    part=part,
+                    speaking=tallies[name].reviews[part],
+                    verdict=tests[name].verdicts[part],
+                    p_value=tests[name].p_values[part],
+                    score=shrunken_scores(tallies[name])[part],
+                )
+            )
+    return join(tables).astype({"category": str, "verdict": str}).iloc[: None if shown else 0]

@@ -18,7 +18,8 @@ _LONGEST_LISTED_GAP = 53
 _MOST_PERIODS = 60
 _MOST_WEEKS = 30  # beyond these there are months enough, and they are steadier
 _FEWEST_PERIODS = 3
-_REVIEWS_PER_PERIOD = 12
+_REVIEWS_PER_MONTH = 12
+_REVIEWS_PER_WEEK = 30
 
 
 def default_period(analysis: Analysis) -> str:
@@ -28,8 +29,9 @@ def default_period(analysis: Analysis) -> str:
         return "month"
     ends = pd.Series([dates.min(), dates.max()])
     weeks, months, quarters = (np.ptp(_ordinals(ends, period)) + 1 for period in PERIODS)
-    most = min(_MOST_PERIODS, len(dates) / _REVIEWS_PER_PERIOD)
-    if (weeks <= min(most, _MOST_WEEKS) or months < _FEWEST_PERIODS) and not _months_only(dates):
+    most = min(_MOST_PERIODS, len(dates) / _REVIEWS_PER_MONTH)
+    is_busy = weeks <= min(_MOST_WEEKS, len(dates) / _REVIEWS_PER_WEEK)
+    if (is_busy or months < _FEWEST_PERIODS) and not _months_only(dates):
         return "week"
     return "month" if months <= most or quarters < _FEWEST_PERIODS else "quarter"
 
@@ -81,7 +83,7 @@ def split_by_period(analysis: Analysis, period: str | None) -> tuple[Partition, 
         "start": spans.start_time,
         "end": spans.end_time.normalize(),
     }
-    return Partition(analysis, parts), pd.DataFrame(calendar)
+    return Partition(analysis, parts, len(listed)), pd.DataFrame(calendar)
 
 
 def _months_only(dates: pd.Series) -> bool:

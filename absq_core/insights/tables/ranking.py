@@ -8,8 +8,6 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.categories.scheme import OTHER
 from absq_core.corpus import SENTIMENTS
-from absq_core.insights.tables.parts import tally, whole
-from absq_core.quantification.intervals import with_sampling_error
 from absq_core.quantification.quantifiers import RECOMMENDED
 
 
@@ -17,8 +15,7 @@ def overview(analysis: Analysis, categories: Iterable[str] | None = None) -> pd.
     """A row per category, the lowest net sentiment first and those with few opinions last.
 
     The columns: `category`; Recommended's `positive, positive_low, positive_high`, and the same
-    for `neutral` and `negative`; `net` (positive less negative); `n`; `few_opinions`. The intervals
-    carry sampling error, so a group has the same one here as in `compare`.
+    for `neutral` and `negative`; `net` (positive less negative); `n`; `few_opinions`.
 
     >>> overview(analysis.filter(groups={"branch": ["Harbour"]}), ["SERVICE#GENERAL"])
     """
@@ -27,10 +24,6 @@ def overview(analysis: Analysis, categories: Iterable[str] | None = None) -> pd.
 
 def ranked(analysis: Analysis, prevalence: pd.DataFrame) -> pd.DataFrame:
     rows = prevalence[(prevalence["quantifier"] == RECOMMENDED) & (prevalence["n"] > 0)]
-    sizes = [tally([whole(analysis)], name, 1).effective_size[0] for name in rows["category"][::3]]
-    share, low, high = rows[["estimate", "low", "high"]].to_numpy().T
-    low, high = with_sampling_error(share, low, high, np.repeat(sizes, 3))
-    rows = rows.assign(low=low, high=high)
     shares = share_columns(rows)
     first = rows.iloc[::3]
     table = first[["category"]].assign(
