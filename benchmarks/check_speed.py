@@ -1,9 +1,10 @@
-"""How long a check takes in a real browser: from the key to the next review, learning included.
+"""How long a check takes in a real browser: from the key to the next review, and to new ranges.
 
 Run: python -m benchmarks.check_speed REVIEWS.csv CATEGORIES.csv [--reviews 20000] [--checks 100]
 
 The file's first reviews are analysed under those categories, and their tables repeated up to that
-size. A saved analysis with typed categories may be given in place of both files.
+size. A saved analysis with typed categories may be given in place of both files. The page learns
+from an answer while the next review is read, so the second figure is the one that includes it.
 """
 
 import shutil

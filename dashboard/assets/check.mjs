@@ -2,6 +2,7 @@
 const READING_MS = 400; // in which a new card takes no answer, so that a second stroke is lost
 const RESEND_MS = 5000; // after which an answer that led nowhere may be given again
 const LONG = 600; // characters, from which the marked words may be out of sight
+const MENU_HEIGHT = 60;
 const states = new WeakMap();
 
 // A string becomes a text node, so nothing that a user wrote is ever read as markup.
@@ -18,9 +19,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const isSame = earlier?.item === data.item;
   const options = data.groups.flat();
   const changed = isSame ? earlier.changed : new Map();
-  if (isSame && earlier.isAdding) {
-    for (const { id } of options) if (!earlier.ids.includes(id)) changed.set(id, true);
-  }
+  const added = isSame && earlier.isAdding ? options.filter(({ id }) => !earlier.ids.includes(id)) : [];
+  if (added.length === 1) changed.set(added[0].id, true);
   const isOn = (option) => changed.get(option.id) ?? option.on;
   const state = { item: data.item, changed, ids: options.map(({ id }) => id), isAdding: false };
   const listening = new AbortController();
@@ -127,6 +127,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   window.addEventListener("keydown", onKey, { capture: true, signal: listening.signal });
   if (!isSame) pause(READING_MS);
   if (!document.activeElement.matches("input, textarea")) text.focus({ preventScroll: true });
-  if (earlier && !isSame && card.getBoundingClientRect().top < 60) card.scrollIntoView();
+  const { top, bottom } = card.getBoundingClientRect();
+  if (earlier && !isSame && (top < MENU_HEIGHT || bottom > innerHeight)) card.scrollIntoView();
   return state.remove;
 }

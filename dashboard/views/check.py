@@ -22,14 +22,20 @@ from page_text import counted, link_button, literal
 from state import session
 from state.address import go_to
 from state.selection import kept
+from state.view import current_view
 from widgets import category_edits, check_card, correction
 from widgets.chart_cards import download
 from widgets.page_head import header, undo_button
 
 REVIEWS, OPINIONS, ANSWERED = TABS = "Reviews", "Single opinions", "Your answers"
 RANGES_SHOWN = 8
+CONTEXT = 160  # letters on either side of an opinion's sentence
 SHEET_SIZE = 100
 SHEET_SEED = 1  # not the page's, so that a team and this page are not given the same reviews
+QUESTIONS = {
+    REVIEWS: ("What does this review complain of?", "Put absq's choice right, and confirm."),
+    OPINIONS: ("Is the marked opinion read rightly?", "This corrects the shares of sentiment."),
+}
 HOW_TO_FILL = {
     "review": "In checked_complaints, write each category that the review complains of, with ; "
     "between them, or none.",
@@ -44,17 +50,29 @@ def add_category(typed: str) -> None:
     )
 
 
-def show_review() -> None:
+def suggested(review: int) -> pd.DataFrame:
+    """As they were first worked out, which for the next review is while this one is being read."""
+    filed = between_checks(whole.level, object)
+    earlier, known = session.get("suggestions", (None, {}))
+    if earlier is not filed or review not in known or review in whole.marks["review"].to_numpy():
+        last = list(known.items())[-1:] if earlier is filed else []
+        known = dict([*last, (review, review_sheet.suggestions(whole, review))])
+        session.put("suggestions", (filed, known))
+    return known[review]
+
+
+def show_review() -> int | None:
+    """Gives the one that will follow it."""
     order = review_sheet.waiting(whole)
     if order.empty:
         st.success("Every review is checked, so the figures are your own counts.")
-        return
+        return None
     # A new category changes the order, but the review that called for it must stay.
     marks, review = session.get("being checked", (None, None))
     if marks is not whole.marks or review not in order.index:
         review = int(order.index[0])
         session.put("being checked", (whole.marks, review))
-    text, found = whole.reviews["text"][review], review_sheet.suggestions(whole, review)
+    text, found = whole.reviews["text"][review], suggested(review)
     names = {whole.ids[name][0]: name for name in found["category"]}
     spans = {
         whole.ids[row.category][0]: (int(row.start), int(row.end))
@@ -69,6 +87,7 @@ def show_review() -> None:
     labels = {key: shortened(category_name(name)) for key, name in names.items()}
     categories = check_card.options(labels, spans, "1234567890" + check_card.LETTERS)
     check_card.show(str(review), text, spans, [categories], answer, add_category)
+    return next((int(other) for other in order.index[:2] if other != review), None)
 
 
 def show_opinion() -> None:
@@ -94,8 +113,10 @@ def show_opinion() -> None:
         )
 
     text = whole.reviews["text"][whole.records["review"][opinion.Index]]
-    if (place := text.find(opinion.sentence)) < 0:
-        text, place = opinion.sentence, 0
+    before, found, after = text.partition(opinion.sentence)
+    before = shortened(before[::-1], CONTEXT)[::-1] if found else ""
+    before += " " * bool(before)
+    text, place = f"{before}{opinion.sentence} {shortened(after, CONTEXT)}", len(before)
     spans = {
         part: (place + int(start), place + int(getattr(opinion, f"{part}_end")))
         for part in ("aspect", "opinion")
@@ -122,10 +143,9 @@ def show_progress() -> None:
     if checked < enough:
         st.progress(checked / enough, f"**{checked:,} of {enough:,}** reviews checked")
         return
-    rough = [name for name in table.checkable if table.is_rough(name)]
     words = f"**{counted(checked, 'review')} checked.** "
-    if rough:
-        st.info(f"{words}Check some more for {literal(', '.join(map(category_name, rough)))}.")
+    if any(map(table.is_rough, table.checkable)):
+        st.info(f"{words}Check some more, for the categories that came later.")
     else:
         st.success(f"{words}That is enough.", icon=":material/check_circle:")
         with st.container(key="links-enough"):
@@ -191,37 +211,44 @@ def show_sheet(unit: Literal["review", "opinion"]) -> None:
         st.file_uploader("The filled sheet", key=key, on_change=take_sheet, args=(key,))
 
 
+def show_card() -> int | None:
+    question, hint = QUESTIONS[tab]
+    card = left.card(question, caption=hint, key="panel-check", height="content")
+    with card.header_extras:
+        undo_button(view, "checks", shortcut="Z", type="tertiary")
+    with card:
+        if tab == REVIEWS:
+            return show_review()
+        show_opinion()
+    return None
+
+
 st.html(Path(__file__).parents[1] / "assets" / "check.css")
-view = header("Check")
+head, view = st.container(), current_view()
 whole = view.analysis.whole  # at the level that is shown
 table = complaint_table(whole)
-if not table.checkable:
-    st.info("There is no category to check. Type your own under Categories.")
-    st.stop()
 tab = st.segmented_control(
     "Check", TABS, required=True, label_visibility="collapsed", **kept("checking", REVIEWS)
 )
-if tab == ANSWERED:
-    correction.show_answers(view)
-    st.stop()
-
-if tab == REVIEWS:
-    question, measure = "What does this review complain of?", "Reviews that complain"
-    hint = "Drawn at random. Put absq's choice right if need be, and confirm."
-else:
-    question, measure = "Is the marked opinion read rightly?", "Share of negative opinions"
-    hint = "Drawn at random. These checks correct the shares of positive, neutral and negative."
 left, right = st.columns([2, 1])
-card = left.card(question, caption=hint, key="panel-check", height="content")
-with card.header_extras:
-    undo_button(view, "checks", shortcut="Z", type="tertiary")
-with card:
-    (show_review if tab == REVIEWS else show_opinion)()
+# The card goes out first. All else waits for what is learnt from the last answer.
+following = show_card() if table.checkable and tab != ANSWERED else None
+with head:
+    header("Check")
 with left:
     category_edits.carry_out("check")
+    if tab == ANSWERED:
+        correction.show_answers(view)
+        st.stop()
+    if not table.checkable:
+        st.info("There is no category to check. Type your own under Categories.")
+        st.stop()
+measure = "Reviews that complain" if tab == REVIEWS else "Share of negative opinions"
 pale = "The pale range is the one without checks."
 with right.card(measure, caption=pale, key="panel-ranges", height="content"):
     if tab == REVIEWS:
         show_progress()
     show_ranges(complaint_shares if tab == REVIEWS else negative_shares)
 show_sheet("review" if tab == REVIEWS else "opinion")
+if following is not None:
+    suggested(following)
