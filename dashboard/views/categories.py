@@ -126,7 +126,7 @@ def show_edits(name: str) -> None:
         )
     others = [other for other in names if other not in (name, OTHER)]
     if merges := {category_name(one): partial(rename, name, one, "merging") for one in others}:
-        correction.menu("Merge into", f"merge {name}", {**merges})
+        correction.menu("Merge into", f"merge {name}", merges)
     st.button("Drop", key=f"drop {name}", type="tertiary", on_click=drop, args=(name,))
 
 

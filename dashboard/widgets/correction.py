@@ -1,6 +1,6 @@
 """Putting right what the user has come across, and taking any answer back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
 from math import ceil
@@ -42,7 +42,7 @@ def opinion_categories(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys([*found, *sorted(detailed.ids)]))
 
 
-def menu(label: str, key: str, actions: dict[str, Callable[[], object]]) -> None:
+def menu(label: str, key: str, actions: Mapping[str, Callable[[], None]]) -> None:
     """`actions` is by label."""
     st.menu_button(
         label,
@@ -132,6 +132,9 @@ def _show_entry(view: View, rows: pd.DataFrame) -> None:
         f'<div class="quotes"><p dir="auto">{escape(shortened(first["text"], 300))}</p><span '
         f'class="facts"><b>{words}</b>{" · drawn at random" * bool(first["drawn"])}</span></div>'
     )
-    take_back = partial(save, view, "corrections", "the taking back of an answer", change)
+
+    def take_back() -> None:
+        save(view, "corrections", "the taking back of an answer", change)
+
     key = f"back-{first['review']}-{first['opinion_id']}"
     st.button("Take back", key=key, type="tertiary", size="small", on_click=take_back)
