@@ -21,11 +21,12 @@ MENU = {
         "trend": "Trend",
         "categories": "Categories",
         "check": "Check",
+        "quantifiers": "Quantifiers",
         "export": "Export",
         "upload": "New file",
         "analyses": "Your analyses",
     },
-    "More": {"try_review": "Try a review", "quantifiers": "Quantifiers"},
+    "More": {"try_review": "Try a review"},
 }
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
+from absq_core.categories.scheme import OTHER
 from absq_core.insights import compare, complaints, trend
 from absq_core.insights.findings.finding import Finding
 from absq_core.insights.findings.summary import conclude
@@ -68,7 +69,7 @@ class Contents:
     def group_complaints(self) -> pd.DataFrame | None:
         if self.by is None or not self._has_groups:
             return None
-        return complaints(self.analysis, self.by, self._group_scope[0])
+        return complaints(self.analysis, self.by, [*self._group_scope[0], *self.own_categories])
 
     @property
     def all_complaints(self) -> pd.DataFrame:
@@ -92,6 +93,13 @@ class Contents:
             name for name in self.analysis.categories if len(self.analysis.opinion_table.rows(name))
         ]
         return list(dict.fromkeys([*pointed, *discussed]))
+
+    @property
+    def own_categories(self) -> list[str]:
+        """Those that the user named, each of which is compared."""
+        scheme = self.analysis.scheme
+        typed = {one.name for one in scheme.categories if one.texts and scheme.kind == "own"}
+        return [name for name in self.complaints["category"] if name in typed - {OTHER}]
 
     @cached_property
     def groups(self) -> pd.DataFrame | None:

@@ -1,9 +1,8 @@
 """The report: one HTML file that opens offline and is fit to print."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
-from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -17,17 +16,17 @@ from absq_core.charts.rows import MARKS
 from absq_core.export.appendix import appendix
 from absq_core.export.contents import Contents
 from absq_core.export.provenance import Provenance
-from absq_core.export.quotes import quotes
 from absq_core.insights import complaint_trend, differences
 from absq_core.insights.findings.additions import what_changed
-from absq_core.insights.findings.finding import Finding, behind
+from absq_core.insights.findings.finding import Finding
 from absq_core.insights.findings.trends import changes
+from absq_core.insights.tables import problems as listed
 from absq_core.insights.tables.periods import usable_dates
-from absq_core.insights.wording import roughly
+from absq_core.insights.wording import percent
 from absq_core.readers.wording import counted, day
 
-_SCANT_CATEGORIES = 4  # quoted, where there are too few opinions for findings
-_FOCUS_CATEGORIES = 2  # compared, and followed over time
+_PROBLEMS, _PRAISE = 12, 5
+_FOCUS_CATEGORIES = 2  # followed over time and, unless the user named them all, compared
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class _Section:
 
 
 def report(analysis: Analysis, group_by: str | None = None, period: str | None = None) -> str:
-    """Findings, overview, themes, groups and trend, and the quantifiers in an appendix, as HTML.
+    """Problems, praise, findings, categories, groups and trend, and an appendix, as HTML.
 
     >>> Path("report.html").write_text(report(analysis, "branch", "month"), "utf-8")
     """
@@ -46,13 +45,20 @@ def report(analysis: Analysis, group_by: str | None = None, period: str | None =
 
 
 def render(contents: Contents) -> str:
-    analysis = contents.analysis
+    analysis = coded = contents.analysis
+    if coded.level == "category" and coded.readable_level != coded.level:
+        # Scores of a specialist's codes would hide the answer. The appendix has them.
+        analysis = coded.at_level(coded.readable_level)
+        contents = replace(contents, analysis=analysis, whole_groups=False, whole_trend=False)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {
         "name": category_name,
         "reading": charts.how_to_read,
         "spec": _spec,
         "counted": counted,
+        "percent": percent,
+        "trend": listed.trend_words,
+        "tracked": lambda name: listed.tracked_share(analysis, name),
     }
     own = files(__package__)
     return environment.from_string((own / "report.html.jinja").read_text("utf-8")).render(
@@ -64,10 +70,13 @@ def render(contents: Contents) -> str:
         changes=what_changed(analysis),
         dates=_date_range(analysis),
         overview=[charts.complaints(contents.complaints), charts.overview(contents.overview)],
-        evidence=_evidence(contents),
+        problems=listed.problems(analysis, top=_PROBLEMS),
+        grave=listed.grave_reports(analysis),
+        praise=listed.problems(analysis, None, "positive", top=_PRAISE),
+        notes={"counts": listed.COUNTS_NOTE, "grave": listed.GRAVE_NOTE},
         groups=_groups(contents),
         trend=_trend(contents),
-        appendix=appendix(analysis),
+        appendix=appendix(coded),
     )
 
 
@@ -82,32 +91,12 @@ def _date_range(analysis: Analysis) -> str:
     return " to ".join(dict.fromkeys(map(day, ends)))
 
 
-def _evidence(contents: Contents) -> list[dict[str, Any]]:
-    """What people said about each finding or, with too few for any, about each category."""
-    topics = [one for one in contents.findings if one.sentiment and one.kind != "few"]
-    if any(one.kind == "few" for one in contents.findings):
-        topics += [
-            Finding("few", "neutral", "", "", name, side)
-            for name in contents.focus[:_SCANT_CATEGORIES]
-            for side in ("negative", "positive")
-            if (name, side) not in [(one.category, one.sentiment) for one in topics]
-        ]
-    blocks = []
-    used: set[str] = set()
-    for topic in topics:
-        analysis = behind(topic, contents.analysis)
-        if quoted := quotes(analysis, topic.category, topic.sentiment, contents.by, used=used):
-            used.update(quote.sentence for quote in quoted)
-            scope = topic.group if topic.since is None else f"since {roughly(topic.since)}"
-            blocks.append({"topic": topic, "scope": scope, "quotes": quoted})
-    return blocks
-
-
 def _groups(contents: Contents) -> _Section | None:
     table, complaining, by = contents.groups, contents.group_complaints, contents.by
     if table is None or complaining is None or by is None or complaining["group"].nunique() < 2:
         return None
     shown = _shown(contents, table, "group")
+    shown += [name for name in contents.own_categories if name not in shown]
     figures = [charts.complaints(complaining, category=name, by=by) for name in shown]
     gaps = differences(complaining[~complaining["category"].isin(shown)])
     if gaps["verdict"].isin(MARKS).any():

@@ -16,6 +16,7 @@ from absq_core.insights.tables.groups import (
     only_group,
 )
 from absq_core.insights.tables.periods import undated_reviews
+from absq_core.insights.tables.problems import problems
 from absq_core.insights.tables.ranking import overview
 from absq_core.insights.tables.trends import complaint_trend, trend
 
@@ -34,6 +35,7 @@ __all__ = [
     "only_group",
     "overview",
     "pooling_note",
+    "problems",
     "themes",
     "trend",
     "undated_reviews",

@@ -10,7 +10,7 @@ import streamlit as st
 from absq_core import insights
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights.tables.evidence import explain_share, whereabouts
-from absq_core.insights.tables.passages import passages
+from absq_core.insights.tables.passages import passages, theme_passages
 from absq_core.insights.wording import column_noun, percent, shortened
 from page_text import SIGNS
 from state.selection import select, widget
@@ -78,12 +78,20 @@ def shares_of(category: str) -> str:
     )
 
 
+def commonest() -> pd.DataFrame:
+    sides = [sentiment] if sentiment else ["negative", "positive"]
+    return pd.concat(
+        insights.problems(analysis, category, side, top=8 // len(sides)).assign(sentiment=side)
+        for side in sides
+    )
+
+
 def show_themes(themes: pd.DataFrame) -> None:
     with st.container(horizontal=True, gap="xxsmall", vertical_alignment="center", key="themes"):
         st.html('<span class="facts">Most often:&nbsp;</span>', width="content")
         for place, row in enumerate(themes.itertuples()):
-            changes = {"category": row.category, "sentiment": row.sentiment, "theme": row.theme}
-            name = row.theme if sentiment else f"{SIGNS[row.sentiment]} {row.theme}"
+            changes = {"sentiment": row.sentiment, "theme": row.problem}
+            name = row.problem if sentiment else f"{SIGNS[row.sentiment]} {row.problem}"
             theme_button(str(place), name, row.reviews, partial(select, **changes))
 
 
@@ -123,8 +131,7 @@ def named() -> pd.DataFrame:
 
 def sentences_found() -> pd.DataFrame:
     if theme:
-        rows = insights.evidence(analysis, *key, chosen.search, theme=theme, by=view.by)
-        return rows.assign(quote=None)
+        return theme_passages(analysis, theme, *key, chosen.search, by=view.by)
     return passages(analysis, *key, chosen.search, by=view.by)
 
 
@@ -138,9 +145,8 @@ if category:
         view.memo(("shares", key), partial(shares_of, category))
     )
 controls()
-themes = view.memo(("themes", key), lambda: insights.themes(analysis, *key, top=8))
-if not (theme or searching) and len(repeated := themes[themes["reviews"] > 1]):
-    show_themes(repeated)
+if not (theme or searching) and len(themes := view.memo(("themes", key), commonest)):
+    show_themes(themes)
 found = view.memo(("sentences", key, theme, chosen.search, view.by), sentences_found)
 sentences, side = st.columns([7, 3])
 with sentences:

@@ -1,4 +1,4 @@
-"""What to do first, and how every category fares."""
+"""The problems, what to do first, and how every category fares."""
 
 from functools import partial
 
@@ -8,8 +8,8 @@ from absq_core import charts, insights
 from page_text import link_button, literal
 from state import workspace
 from state.address import go_to, to_evidence
-from views.sections import what_changed
-from widgets import analysis_list, finding_card, upload_box
+from views.sections import problem_list, what_changed
+from widgets import analysis_list, category_edits, finding_card, upload_box
 from widgets.chart_cards import chart_card
 from widgets.page_head import header
 
@@ -28,6 +28,7 @@ def welcome() -> None:
 if workspace.is_sample() and not workspace.current().task:
     welcome()
     analysis_list.show_recent()
+category_edits.carry_out("overview")
 view = header("Overview")
 notices = [notice for notice in view.analysis.notices if notice != workspace.SAMPLE_NOTICE]
 if notices:
@@ -35,17 +36,24 @@ if notices:
     st.warning("\n".join(bullet + literal(text) for text in notices), icon=":material/info:")
 
 what_changed.show(view)
-findings = view.findings
-with st.grid(2 if len(findings) in (2, 4) else 3, min_column_width=280):
-    for number, finding in enumerate(findings):
+problems, beside = st.columns([8, 5])
+with problems:
+    problem_list.show_problems(view)
+    problem_list.show_praise(view)
+with beside:
+    problem_list.show_grave(view)
+    for number, finding in enumerate(view.findings):
         finding_card.show(str(number), finding, view)
 
-if view.whole.scheme.kind in ("model", "discovered"):
-    link_button(
-        "Looking for something more specific? Name your own categories",
-        partial(go_to, "categories"),
-        key="own-categories",
-    )
+st.subheader("By category", anchor=False)
+table = view.analysis.complaint_table
+if not view.analysis.checks_note:  # which the head of the page has
+    st.caption(literal(view.memo("basis", lambda: view.analysis.basis)))
+with st.container(horizontal=True, key="links-categories"):
+    if any(map(table.is_rough, table.checkable)):
+        link_button("Check some reviews to firm them up", partial(go_to, "check"), key="to-check")
+    if view.whole.scheme.kind in ("model", "discovered"):
+        link_button("Name your own categories", partial(go_to, "categories"), key="own-categories")
 complaints = view.memo("complaints", lambda: insights.complaints(view.analysis))
 ranking = view.memo("overview", lambda: insights.overview(view.analysis))
 with st.grid(2, min_column_width=420):

@@ -51,7 +51,7 @@ def choose_and_start(upload: Upload, corpus: Corpus) -> None:
             "Analyse",
             type="primary",
             width=160,
-            on_click=partial(upload_box.analyse, upload, job),
+            on_click=partial(upload_box.analyse, upload, job, is_labelled=corpus.has_opinions),
         )
     for warning in fit.warnings(model_picker.profile_of(model).manifest):
         choice.warning(literal(warning), icon=":material/warning:")

@@ -29,13 +29,13 @@ SIGNS = {"good": "▲", "neutral": "●", "bad": "▼"}
 def show(name: str, finding: Finding, view: View, *, to_figures: bool = True) -> None:
     filters = _filters(finding, view)
     read = partial(to_evidence, finding.category, finding.sentiment, filters=filters)
-    with st.container(border=True, height="stretch", key=f"finding-{name}", gap="xsmall"):
+    with st.container(border=True, key=f"finding-{name}", gap="xsmall"):
         st.html(
             f'<div class="finding tone-{finding.tone}">'
             f"<small>{SIGNS[finding.tone]} {KICKERS[finding.kind]}</small>"
             f"<b>{escape(finding.title)}</b><p>{escape(finding.brief)}</p></div>"
         )
-        if finding.themes:
+        if finding.themes and finding.is_of_part:
             with st.container(horizontal=True, gap="xxsmall", key=f"themes-{name}"):
                 for place, theme in enumerate(finding.themes):
                     opened = partial(read, theme=theme.name)

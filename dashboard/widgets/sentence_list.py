@@ -66,7 +66,7 @@ def trust(analysis: Analysis, category: str) -> str:
 def _quote(row: Any, with_category: bool) -> str:
     is_complaint = pd.isna(row.opinion_id)
     home = "not counted as a complaint" if pd.isna(row.category) else category_name(row.category)
-    facts = [home] * with_category
+    facts = [home] * (with_category and not (is_complaint and pd.isna(row.category)))
     facts += [shortened(row.group)] if pd.notna(row.group) else []
     facts += [day(row.date)] if pd.notna(row.date) else []
     facts += [f"rated {row.rating:g}"] if pd.notna(row.rating) else []

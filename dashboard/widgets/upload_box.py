@@ -35,7 +35,7 @@ def discard() -> None:
     workspace.current().upload = None
 
 
-def analyse(upload: Upload, job: Callable[[Run], Analysis]) -> None:
+def analyse(upload: Upload, job: Callable[[Run], Analysis], *, is_labelled: bool) -> None:
     """For a callback. The run stores its own result, so that nobody need wait for it."""
     work = workspace.current()
 
@@ -57,7 +57,8 @@ def analyse(upload: Upload, job: Callable[[Run], Analysis]) -> None:
             _take_in(upload.role, analysis, token)
 
     title = f"Analysing {upload.name}"
-    run_status.start(title, analyse_and_store, finish, ends_on=_SHOWN_ON[upload.role])
+    page = "quantifiers" if is_labelled and upload.role == MAIN else _SHOWN_ON[upload.role]
+    run_status.start(title, analyse_and_store, finish, ends_on=page)
 
 
 def _take_in(role: str, analysis: Analysis, token: str) -> None:

@@ -98,7 +98,7 @@ def test_a_search_covers_all_categories_and_either_apostrophe(user, simulated):
 
 
 def test_a_findings_theme_leads_to_its_sentences_and_where_they_are_said(analyst):
-    analyst.app.button(key="theme-0-0").click()
+    analyst.app.button(key="theme-1-0").click()
     [chip] = analyst.run().chips
     assert chip.startswith("theme: ")
     assert '<mark class="opinion">great</mark>' not in analyst.text

@@ -27,7 +27,8 @@ def saying(small):
         return replace(
             small,
             source=replace(small.source, name=text, columns=columns, warnings=(text,)),
-            reviews=small.reviews.assign(review_id=text),
+            reviews=small.reviews.assign(review_id=text, text=text),
+            clauses=small.clauses.assign(text=text, start=0, end=len(text)),
             fields=small.fields.replace("Quay", text).rename(columns={"branch": text}),
             records=small.records.assign(
                 sentence=text, aspect_start=0, aspect_end=len(text), opinion_words=text

@@ -1,13 +1,12 @@
 import json
 import re
-from dataclasses import replace
 
 from browsing import PATIENCE
 from lxml import html
 
+import absq_core as absq
 from absq_core.export import report
-from absq_core.export.quotes import quotes
-from absq_core.insights import change, findings
+from absq_core.insights import change, findings, problems
 from absq_core.insights.findings.trends import pooling_note
 
 MARKUP = "</script><!--<script><img src=x.png> <b>{{ 7 * 7 }}</b> $1$"
@@ -34,11 +33,11 @@ def layouts(page):
 
 def test_the_report_tells_the_story_and_marks_stored_results(small):
     page = parse(report(small))
-    sections = ["findings", "overview", "evidence", "groups", "trend", "appendix"]
+    sections = ["problems", "praise", "findings", "overview", "groups", "trend", "appendix"]
     assert page.xpath("//section/@id") == sections
     told = [one.text_content() for one in page.xpath("//*[@id='findings']//li/p")]
-    assert told == [finding.text for finding in findings(small)]
-    assert page.xpath("//blockquote//mark/text()")[:2] == ["soup", "awful"]
+    assert told == [one.text if one.is_of_part else one.brief for one in findings(small)]
+    assert page.xpath("//main")[0].text_content().count(small.basis) == 1
     assert page.xpath("//figcaption/text()") == [one["meta"]["reading"] for one in layouts(page)]
     stored = ["Stored test results" in json.dumps(one["title"]) for one in layouts(page)]
     assert stored[-7:] == [False, False, True, True, True, True, True]
@@ -74,32 +73,24 @@ def test_every_chart_is_there_and_jargon_only_in_the_appendix(small):
     assert not re.search("quantifi|Recommended|QuaNet|entropy", page.text_content(), re.I)
 
 
-def test_themes_stand_behind_the_findings_and_a_trend_opens_with_its_verdict(small):
+def test_problems_lead_and_a_trend_opens_with_its_verdict(small):
     page, first = parse(report(small)), findings(small)[0]
-    assert page.xpath("//*[@class='theme']/p/*/text()")[:2] == [
-        first.themes[0].name,
-        f"{first.themes[0].reviews} reviews",
-    ]
+    top, shown = problems(small).iloc[0], page.xpath("//*[@id='problems']//li")[0]
+    assert shown.xpath(".//h3/text()") == [top["problem"]]
+    assert f"about {top['reviews']} reviews" in shown.text_content()
+    assert shown.xpath("blockquote/p/text()") == ["“The soup was awful.”"]
     assert page.xpath("//*[@id='trend']//li/p/text()")[0] == change(small, first.category).brief
 
 
-def test_one_review_is_quoted_whole(simulated):
-    one = simulated(["negative", "positive"], ["Wrong order", "OTHER"], review=[0, 0])
-    quoted = [p.text_content() for p in parse(report(one)).xpath("//blockquote/p")]
-    assert sorted(quoted) == ["The soup was awful.", "The soup was great."]
+def test_one_review_makes_no_problem(simulated):
+    assert "No two reviews make the same complaint" in report(simulated(["negative"]))
 
 
-def test_an_endless_sentence_is_quoted_around_its_aspect(simulated):
-    analysis = simulated(["negative"])
-    records = analysis.records.assign(sentence="x" * 5000 + "The soup was awful" + "y" * 5000)
-    records[["aspect_start", "aspect_end", "opinion_start", "opinion_end"]] += 5000
-    analysis = replace(analysis, records=records)
-    (quote,) = quotes(analysis, "FOOD#QUALITY", analysis.opinions["sentiment"][0], None)
-    assert [piece for piece in quote.pieces if piece[1]] == [
-        ("soup", "aspect"),
-        ("awful", "opinion"),
-    ]
-    assert sum(len(text) for text, _ in quote.pieces) == 302
+def test_every_category_that_the_user_named_is_compared_by_group(small):
+    names = ["Soup", "Waiters", "Price", "Parking"]
+    page = parse(report(absq.refile(small, names), "branch"))
+    titles = " ".join(page.xpath("//*[@id='groups']//h3/text()"))
+    assert [name for name in names if name not in titles] == []
 
 
 def test_in_a_browser_every_chart_is_drawn_offline_and_text_stays_text(saying, browser, tmp_path):
@@ -111,10 +102,13 @@ def test_in_a_browser_every_chart_is_drawn_offline_and_text_stays_text(saying, b
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(file.as_uri())
+        assert page.locator("#appendix .main-svg").count() == 0
+        page.locator("summary").click()
+        page.locator("#appendix figure:last-of-type .main-svg").first.wait_for()
         assert page.locator("figure:has(.main-svg)").count() == page.locator("figure").count() > 12
         assert page.locator("img").count() == 0
         assert page.locator(".source b").inner_text() == MARKUP
-        assert page.locator("blockquote p").first.inner_text() == MARKUP
+        assert page.locator("blockquote p").first.inner_text() == f"“{MARKUP}”"
         assert MARKUP[:25] in page.locator("#groups .ytick").first.text_content()
         assert page.evaluate("document.querySelector('.chart')._context.showSendToCloud") is False
         page.set_viewport_size({"width": 390, "height": 800})

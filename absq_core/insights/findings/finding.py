@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.insights.tables.evidence import themes
 from absq_core.insights.tables.parts import Measure
+from absq_core.insights.tables.problems import problems
 from absq_core.insights.wording import kept_apart
 from absq_core.readers.wording import counted
 
@@ -43,6 +43,11 @@ class Finding:
         """`text` without the themes, for a page that lists them itself."""
         return self.text.removesuffix(_most_often(self.themes))
 
+    @property
+    def is_of_part(self) -> bool:
+        """Whether it is about a group or a time, whose themes may not be the whole file's."""
+        return self.group is not None or self.since is not None
+
 
 def behind(finding: Finding, analysis: Analysis) -> Analysis:
     """The reviews that a finding is about."""
@@ -54,9 +59,8 @@ def behind(finding: Finding, analysis: Analysis) -> Analysis:
 def with_themes(finding: Finding, analysis: Analysis) -> Finding:
     if not finding.sentiment:
         return finding
-    table = themes(behind(finding, analysis), finding.category, finding.sentiment, top=_THEMES)
-    rows = table.loc[table["reviews"] > 1, ["theme", "reviews", "example"]]
-    found = tuple(map(Theme._make, rows.itertuples(index=False)))
+    table = problems(behind(finding, analysis), finding.category, finding.sentiment, top=_THEMES)
+    found = tuple(Theme(row.problem, row.reviews, row.quotes[0]) for row in table.itertuples())
     return replace(finding, text=finding.text + _most_often(found), themes=found)
 
 

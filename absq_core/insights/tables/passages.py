@@ -5,6 +5,7 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.categories.scheme import OTHER
 from absq_core.insights.tables.evidence import contains, evidence, review_details
+from absq_core.insights.tables.problems import problem_clauses
 
 _OF_BOTH = ["review", "category", "sentiment", "sentence", "checked"]
 
@@ -42,6 +43,28 @@ def passages(
         shown, own = (pd.MultiIndex.from_frame(rows[places]) for rows in (complaints, opinions))
         parts.insert(1, opinions[is_negative & ~own.isin(shown)].assign(category=None))
     return pd.concat(parts, ignore_index=True)
+
+
+def theme_passages(
+    analysis: Analysis,
+    theme: str,
+    category: str | None = None,
+    sentiment: str | None = None,
+    search: str = "",
+    *,
+    by: str | None = None,
+) -> pd.DataFrame:
+    """As `passages`, for a problem's reviews or another theme's opinions."""
+    said = problem_clauses(analysis, theme, category)
+    if said.empty or sentiment not in (None, "negative"):
+        return evidence(analysis, category, sentiment, search, theme=theme, by=by).assign(
+            quote=None
+        )
+    table = analysis.complaint_table
+    listed = pd.concat(map(table.quotes, [category] if category else table.categories or [OTHER]))
+    homes = listed.sort_values("p_complaint").groupby("clause")["category"].last()
+    rows = complaint_passages(analysis, said.assign(category=said["clause"].map(homes)), by)
+    return rows[contains(rows["sentence"], search)] if search.strip() else rows
 
 
 def complaint_passages(analysis: Analysis, quotes: pd.DataFrame, by: str | None) -> pd.DataFrame:

@@ -60,6 +60,6 @@ def _card(number: int, change: Change, filters: Filters) -> None:
         icon=":material/arrow_forward:",
         icon_position="right",
         on_click=to_evidence,
-        args=(change.category, change.sentiment),
+        args=(None if change.theme else change.category, change.sentiment),
         kwargs={"theme": change.theme, "filters": filters},
     )
