@@ -18,8 +18,8 @@ SAMPLE = APP.parent / "sample" / "synthetic_reviews.csv"
 
 def test_a_researcher_sees_all_four_views_and_saves_a_chart_and_the_report(page):
     rows = pd.read_csv(SAMPLE, keep_default_na=False).head(80)
-    analyse(page, "labelled.csv", rows.to_csv(index=False).encode())
-    visit(page, "Quantifiers")
+    upload(page, "labelled.csv", rows.to_csv(index=False).encode())
+    page.get_by_role("button", name="Analyse").click()
     expect(chart(page, "quantifiers")).to_contain_text("Truth")
     views = {"Predicted against true": "samples", "Entropy ordering": "entropy", "Errors": "errors"}
     for tab, name in views.items():

@@ -8,8 +8,10 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import OTHER
 from absq_core.insights.findings.finding import Tone
 from absq_core.insights.tables.parts import Partition
+from absq_core.insights.tables.problems import mentions
 from absq_core.insights.tables.ranking import is_specific
 from absq_core.insights.wording import kept_apart, percents, subject
 from absq_core.quantification.differences import (
@@ -110,14 +112,17 @@ def _complaints(partition: Partition, category: str) -> Change:
 
 
 def _theme_counts(partition: Partition) -> pd.DataFrame:
-    """The reviews that hold each theme of praise or complaint: long ago, before and after.
+    """The reviews that hold each problem, and each theme of praise: long ago, before and after.
 
     They are counted as the model read them, since only one side may have been checked.
     """
-    analysis = partition.analysis
-    said = analysis.without_checks().opinions[["category", "sentiment", "theme"]]
-    said = said.assign(review=partition.owners, side=partition.parts[partition.owners])
-    said = said[said["sentiment"] != "neutral"].drop_duplicates()
+    analysis = partition.analysis.without_checks()
+    sides = ("negative", "positive")
+    said = pd.concat(mentions(analysis, None, side).assign(sentiment=side) for side in sides)
+    said = said.rename(columns={"problem": "theme"}).reset_index(drop=True)
+    said["side"] = partition.parts[analysis.reviews.index.get_indexer(said["review"])]
+    homes = analysis.themes[["category", "sentiment", "theme"]]
+    said = said.merge(homes, "left", on=["sentiment", "theme"]).fillna({"category": OTHER})
     counts = said.groupby(["category", "sentiment", "theme", "side"]).size().unstack(fill_value=0)
     counts = counts.reindex(columns=[_LONG_AGO, _BEFORE, _AFTER], fill_value=0)
     return counts[counts[_BEFORE] + counts[_AFTER] >= _FEWEST_HOLDING]
@@ -143,9 +148,9 @@ def _theme(
     shares = percents(before, after)
     held = f"{counted(now, 'added review')} ({shares[1]})" if now else "no added review"
     against = f"{then:,} before ({shares[0]})" if then else "none before"
-    kind = "complaint" if sentiment == "negative" else "praise"
+    kind = "problem" if sentiment == "negative" else "praise"
     title = f"{_NEWS[direction]}: “{kept_apart(theme)}”"
-    text = f"This {kind}, under {subject(category)}, is in {held}, against {against}."
+    text = f"This {kind} is in {held}, against {against}."
     return Change(direction, tone, title, text, category, sentiment, theme, before, after)
 
 
