@@ -13,8 +13,9 @@ OVERALL = "Overall"
 _FEWEST, _MOST = 5, 13  # beside Overall
 _LEAST_SHARE = 0.02  # of what is said, for any but the first few
 _TOO_FEW_TO_GROUP = 30
-_NEAR, _SAME = 0.5, 0.55  # a group's cosine with an everyday subject
+_NEAR, _SAME = 0.55, 0.6  # a group's cosine with an everyday subject
 _LEAST_NAMED = 4  # times that a thing is an opinion's aspect, if a category is called after it
+_VAGUE = -2.5  # a group's mean log odds of being a bare verdict
 _EXAMPLES = 4
 _EXAMPLE_LENGTH = 15, 70
 
@@ -41,8 +42,8 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
         table = table.assign(group=table["row"], keyword=table["aspect"], typicality=1.0)
     everyday, places = zip(*fitted().subjects.items(), strict=True)
     directions = np.array(places, np.float32)
-    # Half of what the whole file is about is taken out, or every group would be about that.
-    shared = subjects.nameless[table["row"]].sum(axis=0) / (2 * len(table) + 10 * _TOO_FEW_TO_GROUP)
+    # Some of what the whole file is about is taken out, or every group would be about that.
+    shared = subjects.nameless[table["row"]].sum(axis=0) / (3 * len(table) + 10 * _TOO_FEW_TO_GROUP)
     things = members["aspect"].value_counts().sort_index()
     things = things[
         (things >= min(_LEAST_NAMED, len(clauses) / 3)) & ~things.index.isin(subjects.proper_nouns)
@@ -52,7 +53,9 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
         cosines = directions @ unit(subjects.nameless[own["row"]].mean(axis=0) - shared)
         word = own["keyword"].iloc[0]
         named = things[np.array([word in thing.split() for thing in things.index], bool)]
-        if len(named) and cosines.max() < _SAME:
+        # The word for the product itself, in whatever language, comes with verdicts on the whole.
+        is_part = own["verdict"].mean() < _VAGUE or len(own) < _TOO_FEW_TO_GROUP
+        if len(named) and is_part and cosines.max() < _SAME:
             names[group] = named.idxmax().capitalize()
         elif cosines.max() >= _NEAR:
             names[group] = everyday[cosines.argmax()]

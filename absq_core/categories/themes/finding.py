@@ -20,7 +20,8 @@ _TYPES = {"theme": str, "tone": str, "typicality": np.float32, "grave": str}
 _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
 _MOST_HEARD = 300  # of a group's clauses, in naming it
 # A small group with no name this good is held together by a word, and by nothing that it says.
-_LEAST_MERIT, _SMALL = 1.42, 0.05
+_LEAST_MERIT = 1.42
+_SMALL_SHARE, _SMALL = 0.05, 35  # clauses
 _SPECIFIC = 0.06  # merit, for each unit of log odds against being a bare verdict
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
 _VAGUE, _SUBJECT_SHARE = -2.5, 0.4
@@ -126,7 +127,8 @@ def _named(table: pd.DataFrame, subjects: Subjects, taken: set[str]) -> pd.DataF
         else:
             name, merit = best_name(heard.assign(merit=merits), subjects.proper_nouns, taken)
             merit -= _SPECIFIC * members["verdict"].mean()
-            if not name or (merit < _LEAST_MERIT and len(members) < _SMALL * len(table)):
+            is_small = len(members) < min(_SMALL, _SMALL_SHARE * len(table))
+            if not name or (is_small and merit < _LEAST_MERIT):
                 continue
             words = frozenset(stems(name)).difference(stems(" ".join(ANY_PRODUCT)))
             name = by_words.setdefault(words, name) if words else name

@@ -18,6 +18,7 @@ from absq_core.categories.vectors import products, unit
 NONE = -1
 _LINKED = 2000  # clauses, whose groups the others then join, so that time grows linearly
 _ROUNDS = 3
+_CONTEXT = 0.25  # the weight of the rest of a clause's sentence
 _FEW, _SOME = 3, 50  # clauses, at which a word's mean and the file's are believed by half
 _WORD = re.compile(r"[^\W\d_]+")
 # Of the reviews, that a name or a common noun is in if it stands for the product.
@@ -36,7 +37,10 @@ class Subjects:
         self.usual = directions @ np.array(matcher().usual, np.float32)
         self.plain = products(clauses["vector"], directions) - self.usual
         hashes = pd.util.hash_pandas_object(clauses["text"], index=False).to_numpy()
-        self._order = np.argsort(hashes, kind="stable")
+        is_first = clauses[["review", "sentence"]].diff().ne(0).any(axis=1).to_numpy()
+        self._sentences = is_first.cumsum() - 1
+        around = np.add.reduceat(hashes, np.flatnonzero(is_first))[self._sentences]
+        self._order = np.lexsort([around, hashes])
 
     def rows(self, chosen: np.ndarray) -> np.ndarray:
         """The positions of these clauses, in an order that only their words decide."""
@@ -78,7 +82,11 @@ class Subjects:
         agreement = np.square(means).sum(axis=1, keepdims=True)
         by_words = bag[rows][:, used] @ (means * agreement)
         by_words /= np.linalg.norm(by_words, axis=1, keepdims=True) + 0.02
-        points = unit(unit(vectors[rows] - centre) + weight * by_words)
+        # "It was cold" is about whatever the rest of its sentence is.
+        sentences = self._sentences[rows]
+        others = (np.bincount(self._sentences)[sentences, None] - 1).clip(1).astype(np.float32)
+        context = (_sums(vectors, self._sentences)[sentences] - vectors[rows]) / others
+        points = unit(unit(vectors[rows] + _CONTEXT * context - centre) + weight * by_words)
         return unit(points - points.sum(axis=0) / np.float32(len(rows) + _SOME))
 
     @cached_property

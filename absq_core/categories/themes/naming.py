@@ -46,14 +46,14 @@ _FAULTS = {
     r"^(?:if|when|while|which|who|where|what|why|how|to|for|with|of|in|on|at|as|like|after|unless"
     r"|until|that|tried|is|was|are|were|be|been|not only|especially)\b": 0.3,
     r"\b(?:the|an?|and|or|but|to|of|for|with|is|was|are|were|that|my|our|very|so|i|we|when|if|no"
-    r"|not|have|has)$": 0.5,
+    r"|not|have|has|\w+n['’]t)$": 0.5,
     r"\b(?:i|we|me|us|my|our|you|your)\b": 0.1,
     r"\b(?:he|she|him|her|his)\b": 0.3,
     r"\b(?:it|they|them|this|that|these|those|one)\b": 0.1,
-    r"[,:;()/\"“”?!]|\.\S|\.\s|\s-|-\s": 0.2,
+    r"[,:;()/\"“”?!]|\.\S|\.\s|\s-|-\s|\w'\s|\b(?:that|then|who|which)\b": 0.2,
     r"\d": 0.12,
     r"\b(?:worst|worse|ever|hate|pathetic|horrible|disgusting)\b|(\p{L})\1\1": 0.1,
-    r"\b(?:buy|recommend|stars?|disappoint\w*|wish|please|avoid|thought|waste)\b": 0.25,
+    r"\b(?:buy|recommend|stars?|disappoint\w*|wish|please|avoid|thought|waste|again)\b": 0.25,
 }
 _PATTERNS = [(regex.compile(fault, regex.IGNORECASE), cost) for fault, cost in _FAULTS.items()]
 _LATIN = regex.compile(r"\p{Latin}")
@@ -74,7 +74,7 @@ def best_name(
     is_latin = 2 * sum(bool(_LATIN.search(text)) for text in texts) >= len(texts)
     found = []
     for text, phrase, merit, is_cut in best[_COLUMNS][:_CANDIDATES].to_numpy():
-        for name, cost in ((_trimmed(text), 0.25 * is_cut), (_trimmed(phrase), 0.12)):
+        for name, cost in ((_trimmed(text), 0.25 * is_cut), (_trimmed(phrase), 0.2)):
             if name.lower() in taken or (faults := _faults(name, nouns)) >= _UNFIT:
                 continue
             truth = _truth(stems(name), counts, len(texts))
@@ -99,7 +99,7 @@ def _faults(name: str, nouns: Collection[str]) -> float:
     words, (fewest, most) = _WORD.findall(name.lower()), _IDEAL_WORDS
     if len(words) < 2 or any(regex.sub(r"['’]s?$", "", word) in nouns for word in words):
         return _UNFIT
-    length = 0.2 * max(fewest - len(words), 0) + 0.05 * max(len(words) - most, 0)
+    length = 0.13 * max(fewest - len(words), 0) + 0.05 * max(len(words) - most, 0)
     return length + sum(cost for fault, cost in _PATTERNS if fault.search(name))
 
 

@@ -19,15 +19,15 @@ from absq_core.training.matching.sources import Coded, vectors_of
 
 LARGEST = 20  # problems, that are scored
 _COMMON = 0.03  # of the reviews, that complain of a category that is scored
-_DIRECTIONS = 96
+_DIRECTIONS = 96  # fewer match broad categories a little better, and mix problems up
 _CHOICES = {
-    "complaint": (0.25, 0.3, 0.35),
-    "verdict": (1, 2, 3),
-    "words": (0.5, 1, 1.5),
+    "complaint": (0.25, 0.3),
+    "verdict": (1, 2),
+    "words": (1, 1.5),
     "join": (0.2, 0.25, 0.3),
-    "belong": (0.45, 0.5, 0.55),
+    "belong": (0.5, 0.55),
 }
-_FIRST = Bars(complaint=0.3, verdict=2, words=1, join=0.25, belong=0.5)
+_FIRST = Bars(complaint=0.3, verdict=2, words=1, join=0.25, belong=0.55)
 _WORTHWHILE = 0.003  # a gain in F1, for which a bar is moved
 _GRAVE = "Anywhere"  # the trade under which grave incidents are written
 _GRAVE_RIDGE, _GRAVE_RECALL = 0.03, 0.8
