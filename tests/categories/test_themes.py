@@ -7,7 +7,7 @@ from absq_core.categories.themes.wording import shortened, wording
 
 def name_of(*texts, nouns=()):
     members = pd.DataFrame({"text": texts, "phrase": "", "merit": 1.0, "is_cut": False})
-    return best_name(members, nouns, ())[0]
+    return best_name(members, nouns, (), is_complaint=True)[0]
 
 
 def test_one_complaint_in_other_words_and_languages_is_one_theme(refiled):
@@ -76,6 +76,10 @@ def test_one_members_claim_does_not_name_a_theme_that_shares_only_its_subject():
     texts = [f"the speaker is {word}" for word in ("poor", "purple", "sticky", "wobbly", "wet")]
     assert name_of(*texts) == "Speaker is poor"
     assert name_of(*texts, *["the speaker is sticky"] * 4) == "Speaker is sticky"
+
+
+def test_a_complaint_is_not_named_as_praise():
+    assert name_of("good smart hub", "good smart hub", "the hub is not good") == "Hub is not good"
 
 
 def test_a_theme_is_named_in_the_script_that_most_of_it_is_in():

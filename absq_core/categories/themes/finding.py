@@ -121,11 +121,14 @@ def _named(table: pd.DataFrame, subjects: Subjects, taken: set[str]) -> pd.DataF
         vectors = unpack(heard["vector"].tolist())
         central = vectors @ unit(vectors.sum(axis=0))
         merits = 0.4 * heard["typicality"] + 0.6 * central + 0.5 * heard["plain"]
+        is_complaint = members["tone"].iloc[0] == "negative"
         earlier = members["earlier"][members["earlier"] != ""].mode()
-        if len(earlier) and earlier[0] != _UNEDITED and members["tone"].iloc[0] == "negative":
+        if len(earlier) and earlier[0] != _UNEDITED and is_complaint:
             name = earlier[0]
         else:
-            name, merit = best_name(heard.assign(merit=merits), subjects.proper_nouns, taken)
+            name, merit = best_name(
+                heard.assign(merit=merits), subjects.proper_nouns, taken, is_complaint=is_complaint
+            )
             merit -= _SPECIFIC * members["verdict"].mean()
             is_small = len(members) < min(_SMALL, _SMALL_SHARE * len(table))
             if not name or (is_small and merit < _LEAST_MERIT):

@@ -44,7 +44,7 @@ _COARSE = (
 _FAULTS = {
     _COARSE: _UNFIT,
     r"^(?:if|when|while|which|who|where|what|why|how|to|for|with|of|in|on|at|as|like|after|unless"
-    r"|until|that|tried|is|was|are|were|be|been|not only|especially)\b": 0.3,
+    r"|until|that|(?:i\s)?tried|is|was|are|were|be|been|not only|especially)\b": 0.3,
     r"\b(?:the|an?|and|or|but|to|of|for|with|is|was|are|were|that|my|our|very|so|i|we|when|if|no"
     r"|not|have|has|\w+n['’]t)$": 0.5,
     r"\b(?:i|we|me|us|my|our|you|your)\b": 0.1,
@@ -56,11 +56,16 @@ _FAULTS = {
     r"\b(?:buy|recommend|stars?|disappoint\w*|wish|please|avoid|thought|waste|again)\b": 0.25,
 }
 _PATTERNS = [(regex.compile(fault, regex.IGNORECASE), cost) for fault, cost in _FAULTS.items()]
+# A complaint that is called "Good smart hub" has lost what came after it.
+_PRAISING = regex.compile(
+    r"\b(?:good|great|nice|excellent|love|best|delicious)\b", regex.IGNORECASE
+)
+_DENYING = regex.compile(r"\b(?:not?|never|could|should)\b|n['’]?t\b", regex.IGNORECASE)
 _LATIN = regex.compile(r"\p{Latin}")
 
 
 def best_name(
-    members: pd.DataFrame, nouns: Collection[str], taken: Collection[str]
+    members: pd.DataFrame, nouns: Collection[str], taken: Collection[str], *, is_complaint: bool
 ) -> tuple[str, float]:
     """The phrase that is typical of these clauses, short and whole, and its merit. Or nothing.
 
@@ -74,10 +79,11 @@ def best_name(
     is_latin = 2 * sum(bool(_LATIN.search(text)) for text in texts) >= len(texts)
     found = []
     for text, phrase, merit, is_cut in best[_COLUMNS][:_CANDIDATES].to_numpy():
-        for name, cost in ((_trimmed(text), 0.25 * is_cut), (_trimmed(phrase), 0.2)):
+        for name, cost in ((_trimmed(text), 0.25 * is_cut), (_trimmed(phrase), 0.12)):
             if name.lower() in taken or (faults := _faults(name, nouns)) >= _UNFIT:
                 continue
             truth = _truth(stems(name), counts, len(texts))
+            truth -= is_complaint and bool(_PRAISING.search(name)) and not _DENYING.search(name)
             # In a file of several languages, most readers cannot read a name in the rarer script.
             is_foreign = bool(_LATIN.search(name)) != is_latin
             found.append((round(merit + truth - cost - faults - 0.3 * is_foreign, 3), name))
