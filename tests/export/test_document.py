@@ -74,7 +74,7 @@ def test_every_chart_is_there_and_jargon_only_in_the_appendix(small):
 
 
 def test_problems_lead_and_a_trend_opens_with_its_verdict(small):
-    page, first = parse(report(small)), findings(small)[0]
+    page, first = parse(report(small, None, "month")), findings(small)[0]
     top, shown = problems(small).iloc[0], page.xpath("//*[@id='problems']//li")[0]
     assert shown.xpath(".//h3/text()") == [top["problem"]]
     assert f"about {top['reviews']} reviews" in shown.text_content()
