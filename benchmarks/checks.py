@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from absq_core.analysis.check_draw import draw_order
 
 import absq_core as absq
-from absq_core.analysis.checks import check_table
+from absq_core.analysis.checks.answers import check_table
+from absq_core.analysis.checks.opinion_sheet import waiting
 from absq_core.evaluation.protocols import PROTOCOLS, shifted
 from absq_core.quantification.quantifiers import RECOMMENDED
 from absq_core.quantification.tables import FEW_OPINIONS, labels_of, shares_of
@@ -29,16 +29,16 @@ def resampled(analysis: absq.Analysis, rng: np.random.Generator) -> absq.Analysi
     rows = np.concatenate([rows[shifted(labels[rows], len(rows), rng)] for rows in own])
     records = analysis.records.iloc[rows].reset_index(drop=True)
     records["opinion_id"] = "op-" + records.index.astype(str)
-    truth = records[["review", "category"]].assign(sentiment=records["true_sentiment"])
+    truth = records[["review"]].assign(
+        category=records["model_category"], sentiment=records["true_sentiment"]
+    )
     return replace(analysis, records=records, truth=truth)
 
 
 def checked(analysis: absq.Analysis, count: int, seed: int) -> absq.Analysis:
-    true = analysis.records.set_index("opinion_id")["true_sentiment"]
-    drawn = draw_order(analysis, seed).iloc[:count]
-    rows: list[tuple[str, str, str | None, float | None]] = [
-        (key, true[key], None, chance) for key, chance in drawn.items()
-    ]
+    drawn = waiting(analysis, seed).iloc[:count]
+    true = analysis.records[["opinion_id", "true_sentiment"]].iloc[drawn.index].to_numpy()
+    rows = [(*own, None, chance, "model") for own, chance in zip(true, drawn, strict=True)]
     return replace(analysis, checks=check_table(rows))
 
 

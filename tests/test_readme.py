@@ -2,6 +2,8 @@ import re
 import shutil
 from pathlib import Path
 
+from absq_core import load_model
+
 README = Path(__file__).parent.parent / "README.md"
 
 
@@ -9,5 +11,6 @@ def test_the_python_example_runs(tmp_path, monkeypatch, capsys, sample_file, tin
     [example] = re.findall(r"```python\n(.*?)```", README.read_text(encoding="utf-8"), re.DOTALL)
     shutil.copy(sample_file, tmp_path / "reviews.csv")
     monkeypatch.chdir(tmp_path)
-    exec(example.replace('"restaurants"', repr(str(tiny_model))), {})
-    assert "opinions" in capsys.readouterr().out
+    monkeypatch.setattr("absq_core.analysis.pipeline.load_model", lambda _: load_model(tiny_model))
+    exec(example, {})
+    assert "%" in capsys.readouterr().out

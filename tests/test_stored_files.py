@@ -88,8 +88,8 @@ def test_a_format_2_list_keeps_its_checks_when_it_is_renamed_or_added_to():
     renamed = absq.load(saved.to_bytes(analysis.rename_category("Price", "Cost")))
     assert renamed.opinions["category"][5] == "Cost"
     assert renamed.checks_note == analysis.checks_note
-    longer = filing.extended(renamed, {"Waiting time": ()}, Meanings())
-    assert longer.opinions["category"][[3, 5]].tolist() == ["Waiting time", "Cost"]
+    longer = filing.extended(renamed, {"Slow service": ()}, Meanings())
+    assert longer.opinions["category"][[3, 5]].tolist() == ["Slow service", "Cost"]
 
 
 def test_opening_filtering_and_exporting_import_neither_torch_nor_the_research(tmp_path):

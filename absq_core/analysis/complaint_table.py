@@ -5,7 +5,7 @@ Every share of reviews, ranking, test, cost and list of complaints is taken from
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from absq_core.analysis.checks.marks import Verdicts, verdicts
 from absq_core.analysis.grouping import numbered_groups
 from absq_core.analysis.opinion_table import OpinionTable, opinion_table
 from absq_core.analysis.tables import Tables
+from absq_core.categories.clauses import likeliest
 from absq_core.categories.evidence import Evidence, Reading
 from absq_core.categories.learning import Learner
 from absq_core.categories.matcher import matcher
@@ -210,8 +211,7 @@ class ComplaintTable:
     @cached_property
     def _learner(self) -> Learner:
         tables = self.tables
-        make = partial(Learner, tables.space, matcher().priors)
-        return tables.remembered("learner", make, tables.clauses)
+        return tables.remembered("learner", lambda: Learner(tables.space), tables.clauses)
 
     def _ids(self, category: str) -> tuple[str, ...]:
         return self.tables.ids.get(category, (category + JOINT,))
@@ -229,8 +229,9 @@ class ComplaintTable:
         labels, confirmed = self._with_opinion_checks(category, labels, reading.clauses)
         log_odds, held_out, clauses = reading.log_odds, reading.log_odds, reading.clauses
         if self.tables.is_understood and not np.isnan(labels).all():
-            log_odds, held_out, clauses = self._learner(self._evidence.odds(ids), log_odds, labels)
-
+            evidence = self._evidence
+            log_odds, held_out, gains = self._learner(evidence.odds(ids), log_odds, labels)
+            clauses = likeliest(evidence.telling(ids) * np.exp(gains), evidence.starts)
         clauses = clauses.copy()
         clauses[self._evidence.owners[confirmed]] = confirmed
 
@@ -250,21 +251,21 @@ class ComplaintTable:
         return _Column(found, expit(log_odds + found.tilt), listed, clauses, len(rows), precision)
 
     def _with_opinion_checks(
-        self, category: str, labels: np.ndarray, likeliest: np.ndarray
+        self, category: str, labels: np.ndarray, quoted: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """A checked opinion settles its review, as a correction that the user chose would.
 
         Also the clauses of those that were confirmed as complaints.
         """
         if self.tables.checks.empty:
-            return labels, likeliest[:0]
+            return labels, quoted[:0]
         opinions, evidence = opinion_table(self.tables), self._evidence
         rows, checked = opinions.rows(category), opinions.overlay.answers >= 0
         negative = rows[opinions.chances[rows].argmax(axis=1) == _NEGATIVE]
         reviews, implied = evidence.owners[evidence.of_opinions], np.full(len(labels), np.nan)
         was_filed = (opinions.overlay.filed == category).to_numpy()
         was_read = self.tables.records["p_negative"].to_numpy() > 0.5
-        is_quoted = likeliest[reviews] == evidence.of_opinions
+        is_quoted = quoted[reviews] == evidence.of_opinions
         implied[reviews[checked & was_filed & was_read & is_quoted]] = 0
         implied[reviews[negative]] = np.nan
         confirmed = negative[checked[negative]]

@@ -12,6 +12,7 @@ from absq_core.analysis.opinion_table import opinion_table
 from absq_core.analysis.tables import AnyTables, Tables
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name, entity
+from absq_core.categories.evidence import alone_listed
 from absq_core.categories.lists import as_list, read_list
 from absq_core.categories.matcher import matcher
 from absq_core.categories.scheme import OTHER, Category, CategoryList, Scheme, listed_scheme
@@ -193,12 +194,14 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     fits = matcher().fits(tables.space, typed, scheme.vectors)
 
     # An opinion goes where its clause fits best, so the two are never under different categories.
-    own = fits.to_numpy()[clause_rows(clauses, records)]
     codes = records["model_category"]
     codes = codes.where(codes.isin([one.id for one in scheme.categories if not one.texts]), OTHER)
-    bars = np.where(codes == OTHER, matcher().bar, 0)
+    rows = clause_rows(clauses, records)
+    own, is_listed = fits.to_numpy()[rows], alone_listed(clauses, fits)[rows]
+    # It takes an even chance to draw one away from a category of the model's own.
+    bars = np.where(codes == OTHER, matcher().opinion_bar_in(tables.space), 0)
     best = pd.array(fits.columns, dtype=str).take(own.argmax(axis=1))
-    homes = codes.mask(own.max(axis=1) > bars, best)
+    homes = codes.mask((own.max(axis=1) > bars) | (is_listed & (codes == OTHER)), best)
     origins = _origins(homes, records["model_category"])
     categories = tuple(
         replace(one, origin=origins.get(one.id, "")) if one.texts else one

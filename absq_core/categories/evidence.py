@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from absq_core.categories.clauses import clause_rows, first_clauses, likeliest, of_opinions
 from absq_core.categories.matcher import matcher
@@ -58,10 +58,10 @@ class Evidence:
             log_odds, margins = np.full((2, len(self.starts)), -np.inf)
             for key in self._keys(ids):
                 own = pooled(self._odds(key), self.starts)
-                bar = matcher().bar if key in self.fits else 0.0
+                bar = bar_for(own, matcher().bar) if key in self.fits else 0.0
                 log_odds, margins = np.maximum(log_odds, own), np.maximum(margins, own - bar)
             is_matched = any(key in self.fits for key in self._keys(ids))
-            clauses = likeliest(self.odds(ids), self.starts)
+            clauses = likeliest(self.telling(ids), self.starts)
             self._readings[ids] = Reading(log_odds, margins, clauses, is_matched)
         return self._readings[ids]
 
@@ -69,14 +69,24 @@ class Evidence:
         """That each clause complains of the category."""
         return np.max([self._odds(key) for key in self._keys(ids)], axis=0)
 
+    def telling(self, ids: tuple[str, ...]) -> np.ndarray:
+        """How well each clause would show it: less well, where another category fits it better."""
+        matched = [key for key in self._keys(ids) if key in self.fits]
+        if len(matched) < len(self._keys(ids)):
+            return self.odds(ids)
+        return self.odds(ids) * np.exp(self.fits[matched].to_numpy(np.float32).max(1) - self._best)
+
+    @cached_property
+    def _best(self) -> np.ndarray:
+        return self.fits.to_numpy(np.float32).max(axis=1)
+
     def _keys(self, ids: tuple[str, ...]) -> list[str]:
         matched = [key for key in self.fits if key.partition(JOINT)[0] in ids]
         return matched + sorted(set(ids).difference(*(key.split(JOINT) for key in matched)))
 
     def _odds(self, key: str) -> np.ndarray:
         if key in self.fits:
-            about = expit(self.fits[key].to_numpy(np.float32))
-            return _as_odds(about * self.clauses["negative"].to_numpy()) + _LEAST_ODDS / 100
+            return _matched_odds(self.clauses, self.fits[key])
         # With nothing to match, the evidence is the opinions that were filed here.
         rows = self._by_id.get(key, self.of_opinions[:0])
         if key not in self._opinion_odds:
@@ -93,6 +103,27 @@ class Evidence:
     @cached_property
     def _by_id(self) -> dict[str, np.ndarray]:
         return self.filed.groupby(self.filed).indices
+
+
+def alone_listed(clauses: pd.DataFrame, fits: pd.DataFrame) -> np.ndarray:
+    """Whether each clause is by itself enough for its review to be listed under some category."""
+    starts, found = first_clauses(clauses), np.zeros(len(clauses), dtype=bool)
+    for key in fits:
+        odds = _matched_odds(clauses, fits[key])
+        found |= odds > np.exp(bar_for(pooled(odds, starts), matcher().bar))
+    return found
+
+
+def _matched_odds(clauses: pd.DataFrame, fits: pd.Series) -> np.ndarray:
+    about = expit(fits.to_numpy(np.float32))
+    return _as_odds(about * clauses["negative"].to_numpy()) + _LEAST_ODDS / 100
+
+
+def bar_for(log_odds: np.ndarray, least: float) -> float:
+    """The log odds at which to list a review: half the best F1 to expect (Lipton et al., 2014)."""
+    total, chances = expit(log_odds).sum(), expit(-np.sort(-log_odds[log_odds > least]))
+    half = (chances.cumsum() / (np.arange(1, len(chances) + 1) + total)).max(initial=0)
+    return max(float(logit(half)), least)
 
 
 def _as_odds(chances: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The numbers that the matcher weighs. None depends on which category it is, or on the language."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -18,9 +19,12 @@ from absq_core.categories.vectors import products, unit, unpack
 _SAMPLE = 8000
 # Whatever a file says of itself is believed by half at this many clauses: of one word, or in all.
 _FEW, _SOME = 3, 50
-# A softmax over cosines is as sharp as the encoder was trained to be, and has one further choice,
-# "none of these", at the cosine of unrelated texts.
-_SHARPNESS, _UNRELATED = 10, 0.2
+# The encoder's scale: the cosines of unrelated texts and of clearly related ones, and the sharpness
+# of a softmax over cosines. The other factors below only bring each feature to about unit size.
+_UNRELATED, _CLEAR, _SHARPNESS = 0.2, 0.5, 10
+# As much as the clauses of a file on many subjects share. More is one subject, which must stay.
+_MOST_SHARED = 0.35
+_USUAL_SHARE = 0.125  # of the complaints, for one category of a list
 _NOT_LETTERS = re.compile(r"^[\W\d_]+|[\W\d_]+$")
 
 
@@ -34,7 +38,10 @@ class Space:
         hashes = pd.util.hash_pandas_object(clauses["text"], index=False).to_numpy()
         self.sample = np.argsort(hashes, kind="stable")[:_SAMPLE]
         vectors = unpack(clauses["vector"].iloc[self.sample].tolist())
-        self.centre = (vectors.sum(axis=0) + _SOME * usual) / np.float32(len(vectors) + _SOME)
+        shared = (vectors - usual).sum(axis=0)
+        excess = max(np.linalg.norm(shared) / max(len(vectors), 1) / _MOST_SHARED, 1)
+        self.centre = usual + shared / np.float32((len(vectors) + _SOME) * excess**3)
+        self.smallness = 2 * _SOME / (len(vectors) + _SOME)
         self.points = unit(vectors - self.centre)  # of the sample
 
     def cosines(self, directions: np.ndarray) -> np.ndarray:
@@ -102,39 +109,50 @@ def tone_features(space: Space, records: pd.DataFrame, kinds: pd.DataFrame) -> p
 
 
 def topic_features(space: Space, descriptions: Sequence[np.ndarray]) -> Mapping[str, np.ndarray]:
-    """Clause × category: whether it is about it. Each is described by its texts' vectors."""
+    """Whether each clause is about each category, as arrays that broadcast to clause × category."""
+    raw, upset = likeness(space, descriptions), space.clauses[["upset"]].to_numpy()
+    # A broad name such as "Atmosphere" is never as near to a clause as "Noise" is to its own, so
+    # each is scaled by its nearest clauses. But one that no clause is clearly of is just absent.
+    ranked = np.sort(raw[space.sample], axis=0)
+    belief = len(ranked) / (len(ranked) + _SOME)
+    peaks = belief * np.quantile(ranked, 0.99, axis=0).clip(0) + (1 - belief) * _CLEAR
+    best = ranked[-max(1, round(len(ranked) ** 0.5 / 15)) :].mean(axis=0)
+    scaled = raw * ((_CLEAR + _UNRELATED) / (peaks + _UNRELATED)).astype(np.float32)
+    votes = np.exp(_SHARPNESS * scaled)
+    total = votes.sum(axis=1, keepdims=True) + math.exp(_SHARPNESS * _UNRELATED)
+    shares = (upset * votes / total)[space.sample].sum(axis=0) / upset[space.sample].sum()
+    return {
+        "likeness": 5 * scaled,
+        "likeness to other categories": np.log((total - votes).clip(1)) * (5 / _SHARPNESS),
+        "best likeness in the review": 5 * space.by_review(np.maximum, scaled),
+        "absence from the file": 15 * belief * (_CLEAR - best).clip(0),
+        "share of the file's complaints": np.log(belief * shares + (1 - belief) * _USUAL_SHARE),
+        "small file": np.float32([space.smallness]),
+        "name alone": np.float32([len(own) == 1 for own in descriptions]),
+        "short list": np.float32([2 / len(descriptions)]),
+        "bare verdict": space.clauses[["verdict"]].to_numpy() / 2,
+        "review length": np.log(np.repeat(space.sizes, space.sizes), dtype=np.float32)[:, None],
+    }
+
+
+def likeness(space: Space, descriptions: Sequence[np.ndarray]) -> np.ndarray:
+    """Clause × category, as a cosine. Each is described by its name's and examples' vectors."""
     typed = unit(np.array([_typed(unit(own - space.centre)) for own in descriptions]))
     # Each category moves towards the complaints that clearly are of it.
-    nearness = (space.points @ typed.T).clip(max=3 * _UNRELATED)
-    pulls = np.exp(1.5 * _SHARPNESS * (nearness - 2.5 * _UNRELATED))
+    pulls = np.exp(1.5 * _SHARPNESS * (space.points @ typed.T - _CLEAR).clip(max=0.1))
     pulled = (pulls * space.clauses["upset"].to_numpy()[space.sample, None]).T @ space.points
     moved = unit(typed + pulled / (np.linalg.norm(pulled, axis=1, keepdims=True) + _FEW))
-    plain, likeness = np.hsplit(space.cosines(np.vstack([typed, moved])), 2)
+    plain, by_clause = np.hsplit(space.cosines(np.vstack([typed, moved])), 2)
 
     # A word means what the clauses that have it say together, which is surer than any one of them.
     words = space.words
     sums = words[space.sample].T @ plain[space.sample]
     counts, lengths = np.diff(words.indptr), space.word_lengths[words.indices] + _FEW
-    by_word = np.column_stack(
-        [
-            space.most_of_words((of_words[words.indices] + _FEW * np.repeat(own, counts)) / lengths)
-            for of_words, own in zip(sums.T, plain.T, strict=True)
-        ]
-    )
-    # A broad name such as "Atmosphere" is never as near to a clause as "Noise" is to its own.
-    raw = (likeness + by_word) / 2
-    peaks = np.quantile(raw[space.sample], 0.99, axis=0).clip(0).astype(np.float32)
-    scaled = raw * (0.5 + _UNRELATED) / (peaks + _UNRELATED)
-    shares = np.exp(_SHARPNESS * scaled)
-    others = (shares.sum(axis=1, keepdims=True) - shares).clip(0) + np.float32(
-        np.exp(_SHARPNESS * _UNRELATED)
-    )
-    return {
-        "likeness": 5 * scaled,
-        "likeness to other categories": np.log(others) * (5 / _SHARPNESS),
-        "best likeness in the review": 5 * space.by_review(np.maximum, scaled),
-        "bare verdict": space.clauses[["verdict"]].to_numpy() / 2,
-    }
+    by_word = [
+        space.most_of_words((of_words[words.indices] + _FEW * np.repeat(own, counts)) / lengths)
+        for of_words, own in zip(sums.T, plain.T, strict=True)
+    ]
+    return (by_clause + np.column_stack(by_word)) / 2
 
 
 def _typed(vectors: np.ndarray) -> np.ndarray:

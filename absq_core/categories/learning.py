@@ -13,37 +13,27 @@ import scipy
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from absq_core.categories.clauses import likeliest
 from absq_core.categories.features import Space
 from absq_core.quantification.complaints import tilt_to
 
 _AXES = 96
 _MOST_CHECKS = 600  # to learn from, since the work grows as their cube
 _NEWTON_STEPS = 8
-
-
-@dataclass(frozen=True)
-class Priors:
-    """How large each part of the correction may be, as a variance in log odds."""
-
-    meaning: float
-    words: float
-    slope: float
-    breadth: float  # the share of attention that goes to any complaint, whatever it seems to be of
+# How large each part of the correction may be, as a variance in log odds. On the development files
+# of `benchmarks.complaints`, anything from 4 to 30 for the first two does about as well.
+_MEANINGS, _WORDS, _SLOPE = 12, 12, 0.05
+_BREADTH = 0.5  # the share of attention that goes to any complaint, whatever it seems to be of
 
 
 class Learnt(NamedTuple):
-    """By review."""
-
     log_odds: np.ndarray  # at the same total as before, which is for the estimator to correct
     held_out: np.ndarray  # the same, but without what was learnt from that very review
-    clauses: np.ndarray  # the likeliest
+    gains: np.ndarray  # in log odds, by clause where the others are by review
 
 
 @dataclass(frozen=True, eq=False)
 class Learner:
     space: Space
-    priors: Priors
 
     @cached_property
     def _meanings(self) -> np.ndarray:
@@ -62,29 +52,28 @@ class Learner:
 
     def __call__(self, odds: np.ndarray, log_odds: np.ndarray, labels: np.ndarray) -> Learnt:
         """`odds` is by clause, and `labels` is missing for a review that nobody has checked."""
-        space, priors = self.space, self.priors
         rows = np.flatnonzero(~np.isnan(labels))
         rows = rows[:: -(-len(rows) // _MOST_CHECKS)]
         attention = self._attention(odds)
         meanings, words = attention[rows] @ self._meanings, attention[rows] @ self._words
         level = log_odds - log_odds[rows].mean()
-        kernel = priors.meaning * meanings @ meanings.T + priors.words * (words @ words.T).toarray()
-        kernel = kernel + priors.slope * np.outer(level[rows], level[rows]) + 1
+        kernel = _MEANINGS * meanings @ meanings.T + _WORDS * (words @ words.T).toarray()
+        kernel = kernel + _SLOPE * np.outer(level[rows], level[rows]) + 1
         residuals, own_parts = _fit(kernel, log_odds[rows], labels[rows])
 
         pulls = residuals.astype(np.float32)
-        gains = self._meanings @ (priors.meaning * pulls @ meanings)
-        gains += self._words @ (priors.words * pulls @ words)
-        learnt = log_odds + attention @ gains + priors.slope * (residuals @ level[rows]) * level
+        gains = self._meanings @ (_MEANINGS * pulls @ meanings)
+        gains += self._words @ (_WORDS * pulls @ words)
+        learnt = log_odds + attention @ gains + _SLOPE * (residuals @ level[rows]) * level
         learnt += tilt_to(learnt, expit(log_odds).sum())
         held_out = learnt.copy()
         held_out[rows] -= own_parts
-        return Learnt(learnt, held_out, likeliest(attention.data * np.exp(gains), space.starts))
+        return Learnt(learnt, held_out, gains)
 
     def _attention(self, odds: np.ndarray) -> csr_array:
         """Review × clause. Each row adds up to 1."""
-        space, breadth = self.space, self.priors.breadth
-        shares = (1 - breadth) * odds / space.by_review(np.add, odds) + breadth * self._upset
+        space = self.space
+        shares = (1 - _BREADTH) * odds / space.by_review(np.add, odds) + _BREADTH * self._upset
         places = np.append(space.starts, len(odds))
         return csr_array((shares.astype(np.float32), np.arange(len(odds)), places))
 

@@ -16,7 +16,6 @@ from scipy.special import expit
 
 from absq_core.categories.clauses import of_opinions
 from absq_core.categories.features import Space, tone_features, topic_features
-from absq_core.categories.learning import Priors
 from absq_core.categories.scheme import Category
 from absq_core.categories.vectors import products, unpack
 from absq_core.quantification.complaints import Errors
@@ -34,12 +33,15 @@ class Matcher:
     tone: dict[str, float]
     topic: dict[str, float]
     bar: float  # the log odds from which a review is listed as complaining
-    priors: Priors  # of what is learnt from checks
+    opinion_bar: float  # and those from which an opinion is filed under its likeliest category
     errors: Errors
     errors_of_codes: Errors  # of a model's own categories
 
     def space(self, clauses: pd.DataFrame) -> Space:
         return Space(clauses, np.array(self.usual, np.float32))
+
+    def opinion_bar_in(self, space: Space) -> float:
+        return self.opinion_bar + self.topic["small file"] * space.smallness
 
     def kinds_of(self, clauses: pd.DataFrame) -> pd.DataFrame:
         """The log odds that each is of each kind, by its vector alone."""

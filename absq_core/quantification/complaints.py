@@ -24,7 +24,7 @@ _LEAST_NOISE = 0.25  # the variance of a count: however sure the model is, it ma
 class Errors:
     """How a share without checks differs from people's, in log odds, as it was measured."""
 
-    below: float  # theirs is at most this much lower, nineteen times in twenty...
+    below: float  # theirs is at most this much lower, at the low end of a range...
     above: float  # ...and this much higher
     between: float  # the standard deviation of that error between the groups of one file
 

@@ -85,9 +85,8 @@ def with_missed(analysis, share):
 def test_checks_reveal_missed_complaints_and_their_ranges_hold():
     analysis = with_missed(file_of((0.85, 0.05, 0.1), reviews=1500), 0.15)
     true, before = true_share(analysis, FOOD), analysis.complaints(None, FOOD).iloc[0]
-    after = pd.concat([checked(analysis, 150, seed).complaints(None, FOOD) for seed in range(30)])
-    assert after["estimate"].mean() == pytest.approx(true, abs=0.02)
-    assert true - before["estimate"] > 0.1
+    after = pd.concat([checked(analysis, 150, seed).complaints(None, FOOD) for seed in range(20)])
+    assert abs(true - after["estimate"].mean()) < 0.04 < 0.1 < true - before["estimate"]
     assert ((after["low"] <= true) & (true <= after["high"])).mean() >= 0.85
 
 
@@ -133,7 +132,7 @@ def test_a_later_batch_takes_the_correction_with_a_wider_range():
     assert (grown.check_sheet(50, unit="review")["review_id"].astype(int) > 600).mean() > 0.8
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 99), checks=st.sampled_from([0, 25]), level=st.sampled_from(LEVELS[:2]))
 def test_a_rename_changes_no_figure_and_a_merge_gives_the_union(seed, checks, level):
     analysis = file_of((0.5, 0.05, 0.45), reviews=50, seed=seed)

@@ -13,6 +13,7 @@ from absq_core.analysis.checks.draws import CHANCE, race, read_chance, written_c
 from absq_core.analysis.checks.marks import mark_table
 from absq_core.analysis.complaint_table import complaint_table
 from absq_core.analysis.tables import Tables
+from absq_core.categories.clauses import first_clauses, of_opinions
 from absq_core.categories.codes import LEVELS, category_name
 from absq_core.categories.scheme import JOINT, OTHER
 from absq_core.errors import InputError
@@ -25,7 +26,7 @@ _OPTIONAL = ["review_id", "check_id", "categories", CHANCE]
 NONE = "none"
 MARGIN = 0.05  # enough has been checked once every share should be within this
 _USUAL_CHECKS = 100
-_EVEN_SHARE = 0.4  # of the draws, so that no review's weight explodes
+_EVEN_SHARE = 0.3  # of the draws, so that no review's weight explodes
 _LONGEST_TEXT = 32_000  # a spreadsheet's cell holds little more
 
 Ids = Mapping[str, tuple[str, ...]]
@@ -37,8 +38,7 @@ def waiting(tables: Tables, seed: int = 0) -> pd.Series:
     The order depends on no answer. Reviews that were checked before a category was added come last.
     """
     table = complaint_table(tables)
-    inputs = (tables.reviews, tables.records, tables.fits, tables.scheme, tables.level)
-    chances = tables.remembered("chances", lambda: _chances(tables), *inputs)
+    chances = _chances(tables)
     order = race(_keys(tables).to_numpy(object), chances, seed)
     asked = np.zeros(len(order), dtype=int)
     for name in table.checkable:
@@ -48,12 +48,11 @@ def waiting(tables: Tables, seed: int = 0) -> pd.Series:
 
 
 def _chances(tables: Tables) -> np.ndarray:
-    """Larger where the model is in doubt (Zrnic and Candès, 2024)."""
-    table, variances = complaint_table(tables), np.full(len(tables.reviews), 1e-9)
-    for name in table.checkable:
-        chances = expit(table.unlearnt(name).log_odds)
-        variances += chances * (1 - chances)
-    doubts = np.sqrt(variances)
+    """Larger where a complaint is likely (Zrnic and Candès, 2024), whatever the categories are."""
+    clauses = tables.clauses
+    negative = clauses.get("negative", of_opinions(clauses, tables.records, "p_negative"))
+    doubts = np.add.reduceat(np.asarray(negative, float), first_clauses(clauses))
+    doubts = np.sqrt(doubts.clip(1e-9, 1))
     return _EVEN_SHARE / max(len(doubts), 1) + (1 - _EVEN_SHARE) * doubts / doubts.sum()
 
 
