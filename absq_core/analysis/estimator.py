@@ -11,8 +11,8 @@ from cachetools import LRUCache, cached
 
 from absq_core.analysis.checks.answers import Overlay
 from absq_core.analysis.checks.draws import stand_for
-from absq_core.quantification.checked import Category, Checked
-from absq_core.quantification.correction import Correction, corrections
+from absq_core.quantification.checks.checked import Category, Checked
+from absq_core.quantification.checks.correction import Correction, corrections
 from absq_core.quantification.recommended import recommended
 from absq_core.quantification.reference import Reference, Sample, Shares
 

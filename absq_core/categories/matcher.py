@@ -76,9 +76,11 @@ class Matcher:
             return pd.DataFrame(index=clauses.index, columns=ids, dtype=np.float16)
         descriptions = [unpack(vectors[text] for text in one.texts) for one in categories]
         fits = _weighed(topic_features(space, descriptions), self.topic)
-        for place, category in enumerate(categories):
-            if category.is_overall:
-                fits[:, place] = np.maximum(fits[:, place], clauses["verdict"])
+        # "The price is awful" sounds like a bare verdict, but not beside a category for prices.
+        overall = np.array([one.is_overall for one in categories])
+        is_free = fits[:, ~overall].max(axis=1, initial=-_SURE, keepdims=True) < 0
+        verdicts = np.where(is_free, clauses[["verdict"]], -_SURE)
+        fits[:, overall] = np.maximum(fits[:, overall], verdicts)
         # A clause that is itself an example goes where the user put it.
         examples = pd.Series(
             {_bare(text): place for place, one in enumerate(categories) for text in one.texts[1:]}

@@ -5,8 +5,8 @@ import pytest
 from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
 
 from absq_core.quantification.calibration import softmax
-from absq_core.quantification.checked import Category, Checked
-from absq_core.quantification.correction import corrections
+from absq_core.quantification.checks.checked import Category, Checked
+from absq_core.quantification.checks.correction import corrections
 
 
 @pytest.mark.parametrize("doubt_favoured", [False, True])

@@ -1,4 +1,4 @@
-"""Fit the matcher on the development files: python -m absq_core.training.matching DATA"""
+"""Fit the matcher and the themes: python -m absq_core.training.matching DATA"""
 
 from argparse import ArgumentParser
 from dataclasses import replace
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from absq_core.categories.matcher import FITTED
+from absq_core.categories.matcher import FITTED, matcher
+from absq_core.training.matching import themes
 from absq_core.training.matching.fitting import fit, fit_codes, fit_kinds, trial_of, written_files
 from absq_core.training.matching.sources import CODED, coded_set, sets_in_codes, written_clauses
 
@@ -22,6 +23,8 @@ def main() -> None:
     fitted = fit(kinds, trials, written_files(kinds, written))
     fitted = fit_codes(fitted, sets_in_codes(data, "dev", coded))
     FITTED.write_bytes(msgspec.json.encode(fitted) + b"\n")
+    matcher.cache_clear()
+    themes.write(written, coded)
     print(replace(fitted, usual=[], kinds={}))
 
 

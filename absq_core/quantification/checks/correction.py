@@ -2,7 +2,7 @@
 
 This is prediction-powered inference (Angelopoulos et al., 2023) in log odds: a category's odds are
 tilted until the weighted residuals of its checks sum to zero, so the result is consistent however
-bad the model is. The model's own interval is the prior. docs/checks.md has the whole method.
+bad the model is. The model's own interval is the prior. docs/methods.md has the whole method.
 """
 
 from collections.abc import Sequence
@@ -11,11 +11,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from absq_core.quantification.calibration import softmax
-from absq_core.quantification.checked import Category, Checked, capped_weights, effective_count
-from absq_core.quantification.constants import Z
-from absq_core.quantification.error_prior import quantiles
-from absq_core.quantification.misfiling import misfiling, usual_rates
-from absq_core.quantification.tilts import (
+from absq_core.quantification.checks.checked import (
+    Category,
+    Checked,
+    capped_weights,
+    effective_count,
+)
+from absq_core.quantification.checks.error_prior import quantiles
+from absq_core.quantification.checks.misfiling import misfiling, usual_rates
+from absq_core.quantification.checks.tilts import (
     LOG_ODDS,
     TILT_EDGES,
     curves,
@@ -25,6 +29,7 @@ from absq_core.quantification.tilts import (
     tilted,
     tilts_for,
 )
+from absq_core.quantification.constants import Z
 
 # How far the model's log odds are to be believed: the counterpart of the weight in PPI++.
 _SLOPES = np.array([-1, -0.4, 0, 0.3, 0.55, 0.8, 1.05, 1.4])

@@ -4,9 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from absq_core.quantification.checked import Category, Checked, capped_weights, effective_count
+from absq_core.quantification.checks.checked import (
+    Category,
+    Checked,
+    capped_weights,
+    effective_count,
+)
+from absq_core.quantification.checks.tilts import tilted
 from absq_core.quantification.constants import Z
-from absq_core.quantification.tilts import tilted
 
 # A rate of misfiling leans on the usual one by a few checks, and the doubt about it by more.
 _FEW_CHECKS = 2

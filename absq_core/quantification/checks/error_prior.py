@@ -3,7 +3,7 @@
 import numpy as np
 
 from absq_core.quantification.calibration import softmax
-from absq_core.quantification.tilts import TILT_EDGES, TILTS
+from absq_core.quantification.checks.tilts import TILT_EDGES, TILTS
 
 # The model's error in a category, measured against its interval, is a shift that all categories
 # share plus one of its own. A scale on both says how well the intervals suit this file.

@@ -1,0 +1,1 @@
+"""Correcting the shares of sentiment by opinions that were checked."""
