@@ -28,9 +28,9 @@ def main() -> None:
         page = browser.new_page(viewport={"width": WIDTH, "height": 900})
         page.set_default_timeout(PATIENCE)
         with fresh_dashboard(page, "Start"):
-            take(page, "overview", 1300, PAGES["Overview"])
+            take(page, "overview", 1100, PAGES["Overview"])
             menu_link(page, "Quantifiers").click()
-            take(page, "quantifiers", 900, PAGES["Quantifiers"])
+            take(page, "quantifiers", 1100, PAGES["Quantifiers"])
             menu_link(page, "Overview").click()
             page.get_by_role("button", name="Compare").click()
             take(page, "compare", 680, ".st-key-chart-groups .trace")

@@ -23,7 +23,7 @@ def measure(judged: Judged) -> dict[str, float | str]:
     return {
         "best F1": f1,
         "covered": covered,
-        "clauses": len(clauses),
+        "clauses": float(len(clauses)),
         "processor seconds": seconds,
         "discovered": "; ".join(discover(clauses, records)),
     }

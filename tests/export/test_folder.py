@@ -9,7 +9,7 @@ from absq_core.export.ownership import RECORD
 from absq_core.quantification.quantifiers import QUANTIFIERS
 
 ALWAYS = {"prevalence.csv", "opinions.csv", "report.html", "workbook.xlsx"}
-ALWAYS |= {"complaints.csv", "themes.csv", RECORD}
+ALWAYS |= {"complaints.csv", "themes.csv", "review_categories.csv", RECORD}
 PREVALENCE = ["category", "quantifier", "sentiment", "estimate", "low", "high", "true", "n"]
 
 

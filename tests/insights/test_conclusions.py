@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 from simulation import checked_by_truth
 
-from absq_core.insights import change, complaints, evidence, findings, overview
+from absq_core.insights import change, complaints, findings, overview
 from absq_core.insights.findings.finding import behind
 from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.tables.passages import theme_passages
 from absq_core.insights.wording import column_noun
 
 FOOD, SERVICE, PRICES = "FOOD#QUALITY", "SERVICE#GENERAL", "FOOD#PRICES"
@@ -146,7 +147,7 @@ def test_a_theme_counts_the_reviews_that_its_finding_opens(story):
     for finding in findings(story):
         theme = finding.themes[0]
         part = behind(finding, story)
-        rows = evidence(part, finding.category, finding.sentiment, theme=theme.name)
+        rows = theme_passages(part, theme.name, finding.category, finding.sentiment)
         assert rows["review"].nunique() == theme.reviews
         assert f"“{theme.name}” ({theme.reviews} reviews)" in finding.text
         assert theme.name not in finding.brief

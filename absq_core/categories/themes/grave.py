@@ -15,7 +15,8 @@ KINDS = {
         r"|doente|ziek|отрав|食中毒|食物中毒|keracunan|ngộ độc"
     ),
     "Injury or danger": (
-        r"injur|hurt|stitches|bleed|bruis|burn(?:ed|t) m|chok|fell\b|slipped|tripped"
+        r"(?:i|we|he|she|wife|husband|son|daughter|child|mother|father) (?:fell|slipped|tripped)|"
+        r"injur|hurt|stitches|bleed|bruis|burn(?:ed|t) m|chok"
         r"|caught fire|on fire|smoking|explod|sparks|electric shock|cut my|bitten"
         r"|glass in|verletz|gestürzt|bless[ée]|herid|lesi[oó]n|ferid|gewond|травм|怪我"
         r"|受伤|terluka|bị thương"
@@ -37,7 +38,7 @@ _SUPPOSED = r"\b(?:if|unless|as long as|will|would|could|might|may)\b"
 def grave_kinds(clauses: pd.DataFrame) -> pd.Series:
     """The kind that each clause reports, or nothing."""
     kinds, texts = pd.Series("", clauses.index, dtype=str), clauses["text"].str.lower()
-    is_report = ~texts.str.contains(_SUPPOSED)
+    is_report = (clauses["upset"] > 0.4) & ~texts.str.contains(_SUPPOSED)
     for kind, (*weights, constant) in fitted().grave.items():
         cued = clauses[is_report & texts.str.contains(f"(?:^|[^a-z])(?:{KINDS[kind]})")]
         margins = products(cued["vector"], np.array([weights], np.float32))[:, 0] + constant

@@ -17,7 +17,10 @@ from absq_core.insights.tables.periods import usable_dates
 from absq_core.insights.wording import percent, roughly, shortened
 from absq_core.quantification.differences import ALPHA, Tally, clearest_step, corrected
 
-COUNTS_NOTE = "The commonest first. A model grouped and counted them, so the counts are rough."
+COUNTS_NOTE = (
+    "Each is named after one typical complaint, and counts the reviews of its kind. "
+    "A model grouped them, so the counts are rough."
+)
 GRAVE_NOTE = "These seem to report harm or wrongdoing. Read them before you act."
 _QUOTES, _SHORTLIST = 2, 8
 _READABLE = 25, 170  # characters of a quoted sentence
