@@ -102,7 +102,7 @@ with offer(
     )
 
 contents = Contents(analysis, by, whole_groups=by is not None)
-tables = {
+tables: dict[str, tuple[str, Callable[[], pd.DataFrame]]] = {
     "complaints": ("Reviews that complain", lambda: contents.all_complaints),
     "review-categories": ("Reviews by category", lambda: analysis.review_categories),
     "prevalence": ("Shares", lambda: analysis.prevalence),

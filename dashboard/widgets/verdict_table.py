@@ -1,6 +1,7 @@
 """The figures of each group or period, as a table whose rows lead to the sentences."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -43,7 +44,7 @@ def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Clic
     shown = (100 * rows[shares]).join(rest)
     sentiment = "" if "sentiment" in table else "negative"
     read = partial(_clicked, f"{key}-read", rows.index, sentiment, on_click)
-    columns = {
+    columns: dict[str, Any] = {
         # A button, since a table whose cells can be selected selects one when it is sorted.
         "read": ButtonColumn("", type="tertiary", on_click=read, key=f"{key}-read"),
         key: TextColumn(label),

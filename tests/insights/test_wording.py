@@ -106,7 +106,7 @@ def test_the_words_agree_with_the_figures(simulated, seed):
 
 def test_praise_alone_is_not_called_complaints(simulated):
     calm, strength = findings(simulated(["positive"] * 30, seed=1))
-    assert calm.text == "Only one of the 30 reviews is read as complaining about food quality."
+    assert calm.text == "None of the 30 reviews is read as complaining about food quality."
     assert strength.kind == "strength"
 
 

@@ -31,9 +31,8 @@ def costs(analysis: Analysis, *, nps: bool) -> pd.DataFrame:
     """
     every = scores(analysis, nps=nps)
     rated = ~np.isnan(every)
-    names, terms = [], []
-    if rated.sum() >= _FEWEST_RATED and np.ptp(every[rated]) > 0:
-        names, terms = _terms(analysis, rated)
+    is_enough = rated.sum() >= _FEWEST_RATED and np.ptp(every[rated]) > 0
+    names, terms = _terms(analysis, rated) if is_enough else ([], [])
     if not names:
         return pd.DataFrame(np.zeros((0, 3)), pd.Index([], str), _COLUMNS).assign(is_real=False)
     said = np.column_stack(terms)
