@@ -78,8 +78,8 @@ def test_exact_counts_that_nearly_tie_give_no_order(blocks):
 
 def test_a_smaller_category_is_named_if_it_is_clearly_the_least_liked(blocks):
     rows = [
-        (FOOD, None, None, 300, 200),
-        (SERVICE, None, None, 200, 100),
+        (FOOD, None, None, 600, 600),
+        (SERVICE, None, None, 500, 300),
         (PRICES, None, None, 0, 20),
     ]
     assert by_kind(blocks(*rows))["weakest"].category == PRICES
