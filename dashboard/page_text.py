@@ -27,11 +27,7 @@ def link_button(label: str, on_click: Callable[[], None], *, key: str) -> None:
     st.button(label, key=key, type="tertiary", on_click=on_click, **arrow)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
-
-
-def day(when: Any) -> str:
+def short_date(when: Any) -> str:
     return f"{when.day} {when:%b %Y}"
 
 

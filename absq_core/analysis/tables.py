@@ -108,7 +108,7 @@ class Tables:
         if len(known) != len(inputs) or any(a is not b for a, b in zip(known, inputs, strict=True)):
             value = make()
             self.memory[name] = inputs, value
-        return value  # type: ignore[return-value]
+        return value
 
     @property
     def review_rows(self) -> Rows:

@@ -127,9 +127,9 @@ def topic_features(space: Space, descriptions: Sequence[np.ndarray]) -> Mapping[
         "best likeness in the review": 5 * space.by_review(np.maximum, scaled),
         "absence from the file": 15 * belief * (_CLEAR - best).clip(0),
         "share of the file's complaints": np.log(belief * shares + (1 - belief) * _USUAL_SHARE),
-        "small file": np.float32([space.smallness]),
-        "name alone": np.float32([len(own) == 1 for own in descriptions]),
-        "short list": np.float32([2 / len(descriptions)]),
+        "small file": np.array([space.smallness], np.float32),
+        "name alone": np.array([len(own) == 1 for own in descriptions], np.float32),
+        "short list": np.array([2 / len(descriptions)], np.float32),
         "bare verdict": space.clauses[["verdict"]].to_numpy() / 2,
         "review length": np.log(np.repeat(space.sizes, space.sizes), dtype=np.float32)[:, None],
     }

@@ -97,7 +97,8 @@ def matcher() -> Matcher:
 
 
 def _weighed(features: Mapping[str, np.ndarray], weights: Mapping[str, float]) -> np.ndarray:
-    return sum((weights[name] * np.asarray(features[name]) for name in features), weights[CONSTANT])
+    terms = (weights[name] * np.asarray(features[name]) for name in features)
+    return sum(terms, np.array(weights[CONSTANT], np.float32))
 
 
 def _bare(text: str) -> str:

@@ -22,8 +22,8 @@ _LEAST_LEAD = 0.15
 _LEAST_ACCURACY = 0.75
 _MOSTLY_ENGLISH = 0.9
 # Words a second for the whole command, on two ordinary cores. See benchmarks/speed.py.
-_PACE = {GENERAL: 3000}
-_USUAL_PACE = 750
+_PACE = {GENERAL: 1900}
+_USUAL_PACE = 650
 _START_SECONDS = 5
 _PATIENCE_SECONDS = 180
 

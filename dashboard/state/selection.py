@@ -16,7 +16,7 @@ from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import BLANK, is_rating
 from absq_core.categories.codes import Level
 from absq_core.insights.tables.parts import Measure
-from page_text import day
+from page_text import short_date
 from state import workspace
 
 
@@ -79,7 +79,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
         }
         if self.start or self.end:
             ends = {"from": self.start, "until": self.end}
-            words = " ".join(f"{word} {day(when)}" for word, when in ends.items() if when)
+            words = " ".join(f"{word} {short_date(when)}" for word, when in ends.items() if when)
             parts[words] = self.but(start=None, end=None)
         if self.ratings:
             words = " to ".join(f"{rating:g}" for rating in dict.fromkeys(self.ratings))

@@ -13,7 +13,8 @@ from absq_core.categories.scheme import OTHER
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.tables.passages import passages
 from absq_core.insights.wording import shortened
-from page_text import counted, link_button, literal
+from absq_core.readers.wording import counted
+from page_text import link_button, literal
 from state import session
 from state.address import to_evidence
 from state.selection import select

@@ -18,7 +18,8 @@ from absq_core.categories import lists
 from absq_core.categories.codes import category_name
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.wording import percent, shortened
-from page_text import counted, link_button, literal
+from absq_core.readers.wording import counted
+from page_text import link_button, literal
 from state import session
 from state.address import go_to
 from state.selection import kept

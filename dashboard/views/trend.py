@@ -5,7 +5,8 @@ import streamlit as st
 from absq_core import charts, insights
 from absq_core.insights.findings.trends import pooling_note
 from absq_core.insights.tables.periods import PERIODS, period_note, undated_reviews
-from page_text import counted, literal
+from absq_core.readers.wording import counted
+from page_text import literal
 from state.address import to_evidence
 from state.selection import selected
 from widgets import finding_card, verdict_table

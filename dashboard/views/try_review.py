@@ -11,8 +11,9 @@ from absq_core.categories.codes import category_name
 from absq_core.corpus import Corpus, Passage, Review
 from absq_core.export import Provenance
 from absq_core.models.choice import AUTO, Fit
+from absq_core.readers.wording import counted
 from absq_core.runs import ready_model, warm
-from page_text import counted, highlighted, sentiment_tag
+from page_text import highlighted, sentiment_tag
 from state import session
 from state.selection import kept
 from widgets import model_picker

@@ -11,8 +11,9 @@ from babel.dates import format_timedelta
 from absq_core.errors import AbsqError
 from absq_core.export.names import file_name
 from absq_core.insights.wording import shortened
+from absq_core.readers.wording import counted
 from absq_core.runs.store import Entry, StoreError
-from page_text import counted, link_button, literal
+from page_text import link_button, literal
 from state import selection, session, workspace
 from state.address import go_to, open_analysis
 from state.work import SECOND

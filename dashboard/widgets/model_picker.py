@@ -12,7 +12,7 @@ from absq_core.models import bundle
 from absq_core.models.choice import AUTO, GENERAL, Fit
 from absq_core.models.extractors import DEFAULT, can_run
 from absq_core.models.profile import Profile
-from page_text import counted
+from absq_core.readers.wording import counted
 from state.selection import kept
 
 _EXTRACTORS = {

@@ -12,7 +12,8 @@ import streamlit as st
 from absq_core.categories.codes import category_name
 from absq_core.insights.tables.groups import default_column
 from absq_core.insights.wording import shortened
-from page_text import counted, literal
+from absq_core.readers.wording import counted
+from page_text import literal
 from state import workspace
 from state.selection import Filters, select, widget
 from state.view import View, current_view

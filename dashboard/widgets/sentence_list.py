@@ -11,7 +11,8 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
 from absq_core.insights.wording import shortened
-from page_text import counted, day, highlighted, sentiment_tag
+from absq_core.readers.wording import counted
+from page_text import highlighted, sentiment_tag, short_date
 from state.selection import to_text
 from state.view import View
 from widgets import correction
@@ -68,7 +69,7 @@ def _quote(row: Any, with_category: bool) -> str:
     home = "not counted as a complaint" if pd.isna(row.category) else category_name(row.category)
     facts = [home] * (with_category and not (is_complaint and pd.isna(row.category)))
     facts += [shortened(row.group)] if pd.notna(row.group) else []
-    facts += [day(row.date)] if pd.notna(row.date) else []
+    facts += [short_date(row.date)] if pd.notna(row.date) else []
     facts += [f"rated {row.rating:g}"] if pd.notna(row.rating) else []
     facts += [f"labelled {row.true_sentiment}"] if pd.notna(row.true_sentiment) else []
     facts += ["checked"] * row.checked

@@ -90,6 +90,19 @@ def test_checks_and_own_categories_survive_but_checks_of_a_replaced_review_go(ta
     assert {"Food"} <= set(grown.categories) <= {"Food", "Staff", "OTHER"}
 
 
+def test_checks_of_reviews_survive_an_addition_and_its_undoing(table, model):
+    first = absq.refile(analysed(table[:30], model), ["Food", "Staff"])
+    sheet = first.check_sheet(30, unit="review").assign(checked_complaints="Staff")
+    first = first.with_checks(sheet).rename_category("Staff", "People")
+    later = table.assign(text=table["text"].mask(table.index == 3, table["text"][59]))
+    grown = saved.load(saved.to_bytes(first.add(csv(later[:50]), model=model)))
+    assert grown.complaint_table.checked("People").tolist() == [
+        n < 30 and n != 3 for n in range(50)
+    ]
+    assert grown.complaints(None, "People")["estimate"][0] > 0.8
+    assert grown.undo_add().complaints(None, "People")["low"][0] == 1
+
+
 def test_undoing_an_addition_brings_back_what_it_replaced_with_its_checks(table, model):
     first = checked(analysed(table[:30], model))
     edited = first.opinions["review_id"].iloc[0]

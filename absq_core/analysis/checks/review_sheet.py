@@ -19,7 +19,7 @@ from absq_core.categories.scheme import JOINT, OTHER
 from absq_core.errors import InputError
 from absq_core.quantification.complaints import checks_needed
 from absq_core.readers import read_table
-from absq_core.readers.wording import counted, listed, quoted
+from absq_core.readers.wording import counted, joined, quoted
 
 ANSWER = "checked_complaints"
 _OPTIONAL = ["review_id", "check_id", "categories", CHANCE]
@@ -94,7 +94,7 @@ def note(tables: Tables) -> str:
     if len(rough) == len(table.checkable):
         return f"{text}, which is too few: they are still rough."
     if rough:
-        names = listed([category_name(name) for name in rough])
+        names = joined(map(category_name, rough)) if len(rough) < 4 else f"{len(rough)} categories"
         return f"{text}. They are still rough for {names}, which came later."
     return f"{text}, and are corrected for complaints that absq missed or misfiled."
 

@@ -151,7 +151,8 @@ def _summary(analysis: Analysis, said: pd.DataFrame, fewest: int, top: int) -> p
 def _quotes(analysis: Analysis, members: pd.DataFrame) -> list[str]:
     """Typical clauses, each in its whole sentence if that is short. No two are the same."""
     clauses, (shortest, longest) = analysis.clauses, _READABLE
-    owners, quotes = clauses["review"].to_numpy(), {}
+    owners = clauses["review"].to_numpy()
+    quotes: dict[str, str] = {}
     for review, clause, text in members[["review", "clause", "text"]].to_numpy():
         own = clauses[["sentence", "start", "end"]].iloc[
             slice(*owners.searchsorted([review, review + 1]))

@@ -19,7 +19,7 @@ CODED = ("apps", "fast_food", "restaurants", "phones_vi", "cars_id", "transport_
 _MOST_REVIEWS = 1500
 _FEWEST_COMPLAINTS = 5
 # Where the coded sets' categories are also those of `restaurants`.
-_AS_CODES = {
+_AS_CODES: dict[str, dict[tuple[str, ...], tuple[str, ...]]] = {
     "fast_food": {
         ("SERVICE#GENERAL",): ("Rude service", "Slow service", "Wrong order"),
         ("FOOD#QUALITY",): ("Bad food",),

@@ -12,8 +12,9 @@ from absq_core.analysis.growth import caught_up, intake
 from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.models.bundle import load_profile
+from absq_core.readers.wording import counted
 from absq_core.runs import Run, add_to, warm
-from page_text import counted, literal
+from page_text import literal
 from state import selection, workspace
 from state.pending_upload import Upload
 from widgets import run_status, upload_box

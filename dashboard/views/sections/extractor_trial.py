@@ -11,9 +11,9 @@ from absq_core.categories.codes import category_name
 from absq_core.inference.model import load_model
 from absq_core.insights.tables.quantifier_study import with_truth_of
 from absq_core.models.extractors import can_run
-from absq_core.readers.wording import joined
+from absq_core.readers.wording import counted, joined
 from absq_core.runs import analyse_with_each
-from page_text import counted, literal
+from page_text import literal
 from state import workspace
 from state.address import to_evidence
 from state.selection import kept

@@ -18,7 +18,8 @@ from absq_core.insights.tables.problems import (
     trend_words,
 )
 from absq_core.insights.wording import percent
-from page_text import counted, link_button, literal
+from absq_core.readers.wording import counted
+from page_text import link_button, literal
 from state import session
 from state.address import to_evidence
 from state.view import View

@@ -12,8 +12,9 @@ from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.readers import EncodingNeeded, TextColumnNeeded, read, unread_note
 from absq_core.readers.columns.ratings import NPS_GROUP
-from page_text import counted, day, literal
-from state import workspace
+from absq_core.readers.wording import counted
+from page_text import literal, short_date
+from state import session, workspace
 from state.pending_upload import Upload
 from widgets.upload_box import ADDED
 
@@ -99,7 +100,7 @@ def _summary(corpus: Corpus) -> str:
     if opinions := sum(1 for _ in corpus.opinions()):
         facts.append(f"{counted(opinions, 'opinion')} given")
     if corpus.dates is not None and corpus.dates.notna().any():
-        facts.append(f"{day(corpus.dates.min())} to {day(corpus.dates.max())}")
+        facts.append(f"{short_date(corpus.dates.min())} to {short_date(corpus.dates.max())}")
     return literal(" · ".join(facts))
 
 
@@ -144,7 +145,7 @@ def _date_order(upload: Upload, day_first: bool) -> None:
 
 def _correction(upload: Upload, argument: str, found: Any) -> dict[str, Any]:
     key = f"{argument}-{upload.id}"
-    st.session_state[key] = upload.corrections.get(argument, found)
+    session.put(key, upload.corrections.get(argument, found))
     return {"key": key, "on_change": partial(_correct, upload, argument, key)}
 
 
@@ -152,7 +153,7 @@ def _correct(upload: Upload, argument: str, key: str) -> None:
     if argument == "encoding":  # the columns' names may be spelled anew
         upload.corrections.clear()
         upload.columns = ()
-    upload.corrections[argument] = st.session_state[key]
+    upload.corrections[argument] = session.get(key)
 
 
 def _first_rows(corpus: Corpus) -> None:
@@ -163,7 +164,7 @@ def _first_rows(corpus: Corpus) -> None:
     }
     if corpus.dates is not None:
         columns["Date"] = [
-            day(when) if pd.notna(when) else "" for when in corpus.dates[:_FIRST_ROWS]
+            short_date(when) if pd.notna(when) else "" for when in corpus.dates[:_FIRST_ROWS]
         ]
     if corpus.ratings is not None:
         columns["Rating"] = corpus.ratings[:_FIRST_ROWS].tolist()
