@@ -78,7 +78,8 @@ def what_changed(analysis: Analysis) -> Changes | None:
     real.sort(key=lambda name: tests[name].p_values[0])
     found = [_complaints(partition, name) for name in real]
     themes = themes.assign(p=tests[None].p_values).sort_values("p")
-    found += [_theme(*row[:4], before, after) for row in themes.itertuples() if row.p <= ALPHA]
+    for key, long_ago, then, now, _ in themes[themes["p"] <= ALPHA].itertuples():
+        found.append(_theme(key, long_ago, then, now, before, after))
     found.sort(key=lambda change: ("bad", "good", "neutral").index(change.tone))
     against = f"the {counted(before, 'review')} before"
     if analysis.source.filters:
