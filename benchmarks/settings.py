@@ -1,4 +1,4 @@
-"""Where the benchmarks find the public data. docs/training.md says how to get it."""
+"""Where the benchmarks find the public data. docs/models.md says how to get it."""
 
 import os
 from pathlib import Path

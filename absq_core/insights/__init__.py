@@ -1,6 +1,6 @@
 """From shares to decisions: what is wrong, where, since when, and in whose words.
 
-docs/comparisons.md explains the method. Each function's docstring lists its table's columns.
+docs/methods.md explains the method. Each function's docstring lists its table's columns.
 """
 
 from absq_core.insights.findings.additions import what_changed

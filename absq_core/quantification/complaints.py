@@ -15,6 +15,8 @@ from scipy.special import expit, log_expit, logit, ndtri, stdtr, stdtrit
 _TAIL = 0.025
 _Z = float(ndtri(1 - _TAIL))
 _PRIOR_FREEDOM = 5  # Student's, whose heavy tails let a few checks overrule a model that is far off
+# The measured limits hold nine times in ten. As checks come they are widened, for the tenth file.
+_LOOSENED, _HALF_LOOSENED = 0.6, 40
 _TILTS = np.linspace(-16, 16, 321)
 _BIN = 0.1  # of log odds, within which reviews are tilted as one
 _LEAST_NOISE = 0.25  # the variance of a count: however sure the model is, it may be one review out
@@ -88,7 +90,7 @@ def corrected(
         counts = _counts(log_odds[undrawn])
         expected = chances[0, undrawn].sum()
         likelihood, scaled, fitted = _likelihood(labels[draws.rows], draws)
-        masses = _prior(counts, expected, undrawn.sum(), errors) * likelihood
+        masses = _prior(counts, expected, undrawn.sum(), errors, len(draws.rows)) * likelihood
         levels = np.cumsum([0, *masses]) / masses.sum()
         totals = np.interp([0.5, _TAIL, 1 - _TAIL], levels, counts)
         totals -= np.nansum(labels[undrawn])
@@ -119,11 +121,14 @@ def _counts(log_odds: np.ndarray) -> np.ndarray:
     return expit(_TILTS[:, None] + np.bincount(place, log_odds, len(bins)) / sizes) @ sizes
 
 
-def _prior(counts: np.ndarray, expected: float, size: int, errors: Errors) -> np.ndarray:
+def _prior(
+    counts: np.ndarray, expected: float, size: int, errors: Errors, draws: int
+) -> np.ndarray:
     """The mass between each tilt and the next."""
     distances = logit((counts / size).clip(1e-12, 1 - 1e-12))
     distances -= logit(np.clip(expected, 0.25, size - 0.25) / size)
     distances /= np.where(distances < 0, errors.below, errors.above)
+    distances /= 1 + _LOOSENED * draws / (draws + _HALF_LOOSENED)
     return np.diff(stdtr(_PRIOR_FREEDOM, distances * stdtrit(_PRIOR_FREEDOM, 1 - _TAIL))) + 1e-300
 
 

@@ -1,7 +1,7 @@
 """Whether two sets of reviews differ by more than chance: the only place that says so.
 
 Groups, periods, change points and additions all take one test, a quasi-binomial G-test on a number
-from 0 (good) to 1 (bad) for each review. docs/comparisons.md has the equations.
+from 0 (good) to 1 (bad) for each review. docs/methods.md has the equations.
 """
 
 from collections.abc import Callable, Mapping

@@ -57,7 +57,7 @@ def train(
         if not any(opinion.sentiment in SENTIMENTS for opinion in corpus.opinions()):
             raise InputError(
                 f"{corpus.name} has no labelled opinions. Training needs a sentiment, and a "
-                "category or an aspect, for each; docs/training.md shows such a file."
+                "category or an aspect, for each; docs/models.md shows such a file."
             )
     split = split_by_review(corpora, recipe)
     _check_size(split)

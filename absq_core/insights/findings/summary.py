@@ -1,4 +1,4 @@
-"""Which findings there are, and in what order. docs/comparisons.md gives the rules."""
+"""Which findings there are, and in what order. docs/methods.md gives the rules."""
 
 from typing import get_args
 

@@ -1,4 +1,4 @@
-"""What each category's complaints cost the average rating, or the NPS. See docs/comparisons.md."""
+"""What each category's complaints cost the average rating, or the NPS. See docs/methods.md."""
 
 import numpy as np
 import pandas as pd

@@ -22,7 +22,7 @@ def english_files(data: Path, recipe: Recipe) -> list[Corpus]:
     corpora = []
     for pattern in (_UNDECIDED, *recipe.data.roles):
         if not (paths := sorted(data.glob(pattern))):
-            raise InputError(f"{data} has no {pattern}. docs/training.md says where to get it.")
+            raise InputError(f"{data} has no {pattern}. docs/models.md says where to get it.")
         for path in paths:
             corpus = replace(read(path), name=path.relative_to(data).as_posix())
             if recipe.data.role(corpus.name) == "excluded":
