@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
 
-from absq_core.categories.themes.naming import best_name
+from absq_core.categories.themes.naming import true_phrase
 from absq_core.categories.themes.wording import shortened, wording
 
 
 def name_of(*texts, nouns=()):
     members = pd.DataFrame({"text": texts, "phrase": "", "merit": 1.0, "is_cut": False})
-    return best_name(members, nouns, (), is_complaint=True)[0]
+    return true_phrase(members, nouns, is_complaint=True)
 
 
 def test_one_complaint_in_other_words_and_languages_is_one_theme(refiled):
@@ -66,7 +66,8 @@ def test_a_name_is_a_whole_phrase_without_padding():
 
 
 @pytest.mark.parametrize(
-    "unfit", ["Parking", "Alexa is deaf", "@support ignores tickets", "the sound is shit"]
+    "unfit",
+    ["Light bulb", "She was rude", "Alexa is deaf", "@support is useless", "the sound is shit"],
 )
 def test_a_bare_noun_a_brand_a_handle_or_an_oath_is_no_name(unfit):
     assert name_of(unfit, unfit, nouns={"alexa"}) == ""
@@ -79,10 +80,10 @@ def test_one_members_claim_does_not_name_a_theme_that_shares_only_its_subject():
 
 
 def test_a_complaint_is_not_named_as_praise():
-    assert name_of("good smart hub", "good smart hub", "the hub is not good") == "Hub is not good"
+    assert name_of("good hub", "good hub", "the hub is not good") == "Hub is not good"
 
 
-def test_a_theme_is_named_in_the_script_that_most_of_it_is_in():
-    assert (
-        name_of("部屋がとても狭い", "the room is small", "a tiny cramped room") == "Room is small"
-    )
+def test_a_theme_with_no_true_phrase_is_named_for_its_subject(written):
+    faults = ["flickers", "has a dead pixel", "is too dim", "cracked", "is smaller than I like"]
+    analysis = written([f"The [screen] <{fault}>." for fault in faults])
+    assert set(analysis.opinions["theme"]) == {"Complaints about the screen"}

@@ -63,6 +63,17 @@ def test_problems_are_specific_ranked_and_quoted(hotel):
         assert sorted(theme_passages(hotel, row.problem)["sentence"]) == sorted(texts)
 
 
+def test_a_long_sentence_is_quoted_by_its_clause_in_a_filtered_analysis(simulated):
+    analysis = simulated(["negative"] * 4)
+    text = "The soup was awful, " + "and we went on to talk of other things, " * 5
+    records = analysis.records.assign(sentence=text, theme="awful soup", p_negative=1.0)
+    reviews = analysis.reviews.assign(text=text)
+    clauses, records["clause"] = cut_into_clauses(reviews["text"], records)
+    analysis = replace(analysis, records=records, reviews=reviews, clauses=clauses)
+    part = analysis.subset(np.array([True, False, True, True]))
+    assert problems(part)["quotes"].tolist() == [["The soup was awful…"]]
+
+
 def test_one_grave_report_is_listed_and_a_figure_of_speech_is_not(hotel):
     found = grave_reports(hotel)[["problem", "quotes"]].to_numpy().tolist()
     assert found == [["Illness", ["We both got food poisoning."]]]

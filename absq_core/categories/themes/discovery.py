@@ -7,7 +7,6 @@ from absq_core.categories.scheme import CategoryList
 from absq_core.categories.themes.finding import grouped_clauses, spokesmen
 from absq_core.categories.themes.fitted import fitted
 from absq_core.categories.themes.grouping import Subjects
-from absq_core.categories.vectors import unit
 
 OVERALL = "Overall"
 _FEWEST, _MOST = 5, 13  # beside Overall
@@ -35,30 +34,26 @@ def discover(clauses: pd.DataFrame, records: pd.DataFrame) -> CategoryList:
 def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     """Each group goes by an everyday subject that it is, or else by the thing that it names."""
     subjects, bars = Subjects(clauses, fitted().lens), fitted().bars
-    members = spokesmen(clauses, records, bars).assign(row=np.arange(len(clauses)))
+    members = spokesmen(clauses, records, bars)
     table = grouped_clauses(subjects, members, ["negative", "positive"], bars)
     if len(clauses) < _TOO_FEW_TO_GROUP:
         table = members[(members["aspect"] != "") | (members["verdict"] < 0)]
         table = table.assign(group=table["row"], keyword=table["aspect"], typicality=1.0)
-    everyday, places = zip(*fitted().subjects.items(), strict=True)
-    directions = np.array(places, np.float32)
-    # Some of what the whole file is about is taken out, or every group would be about that.
-    shared = subjects.nameless[table["row"]].sum(axis=0) / (3 * len(table) + 10 * _TOO_FEW_TO_GROUP)
     things = members["aspect"].value_counts().sort_index()
     things = things[
         (things >= min(_LEAST_NAMED, len(clauses) / 3)) & ~things.index.isin(subjects.proper_nouns)
     ]
     names = {}
     for group, own in table.groupby("group"):
-        cosines = directions @ unit(subjects.nameless[own["row"]].mean(axis=0) - shared)
+        everyday, cosine, _ = subjects.everyday(own["row"].to_numpy())
         word = own["keyword"].iloc[0]
         named = things[np.array([word in thing.split() for thing in things.index], bool)]
         # The word for the product itself, in whatever language, comes with verdicts on the whole.
         is_part = own["verdict"].mean() < _VAGUE or len(own) < _TOO_FEW_TO_GROUP
-        if len(named) and is_part and cosines.max() < _SAME:
+        if len(named) and is_part and cosine < _SAME:
             names[group] = named.idxmax().capitalize()
-        elif cosines.max() >= _NEAR:
-            names[group] = everyday[cosines.argmax()]
+        elif cosine >= _NEAR:
+            names[group] = everyday
     return table.assign(name=table["group"].map(names)).dropna(subset="name")
 
 

@@ -11,18 +11,18 @@ from absq_core.categories.matcher import matcher
 from absq_core.categories.themes.fitted import Bars, fitted
 from absq_core.categories.themes.grave import grave_kinds
 from absq_core.categories.themes.grouping import ANY_PRODUCT, NONE, Subjects
-from absq_core.categories.themes.naming import best_name, is_coarse, stems
+from absq_core.categories.themes.naming import claims, common_thing, is_coarse, true_phrase
 from absq_core.categories.themes.wording import themes_by_wording, wording
 from absq_core.categories.vectors import unit, unpack
 from absq_core.corpus import SENTIMENTS
 
 _TYPES = {"theme": str, "tone": str, "typicality": np.float32, "grave": str}
 _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
-_MOST_HEARD = 300  # of a group's clauses, in naming it
-# A small group with no name this good is held together by a word, and by nothing that it says.
-_LEAST_MERIT = 1.42
-_SMALL_SHARE, _SMALL = 0.05, 35  # clauses
-_SPECIFIC = 0.06  # merit, for each unit of log odds against being a bare verdict
+_OF_THE_WHOLE = claims(" ".join(ANY_PRODUCT))
+_MOST_HEARD = 200  # of a group's clauses, in naming it
+_NEAR, _SAME = 0.52, 0.75  # a group's cosine with an everyday subject
+_ABOUT = 0.35  # and a clause's, for it to be counted under that
+_FEWEST = 3  # reviews, of a theme that is named only for its subject
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
 _VAGUE, _SUBJECT_SHARE = -2.5, 0.4
 
@@ -43,9 +43,8 @@ def find_themes(
         is_kept = earlier.isin(list(edited))
         members = spokesmen(clauses, records, bars)
         members["earlier"] = earlier.mask(~is_kept & (earlier != ""), _UNEDITED)
-        taken = {name.lower() for name in edited}
         for tone in ("negative", "positive"):
-            named = _named(grouped_clauses(subjects, members, [tone], bars), subjects, taken)
+            named = _named(grouped_clauses(subjects, members, [tone], bars), subjects)
             found.loc[named.index, ["theme", "typicality"]] = named[["theme", "typicality"]]
         found["theme"] = found["theme"].mask(is_kept, earlier)
         found["tone"] = members["tone"].mask(is_kept, "negative")
@@ -85,6 +84,7 @@ def spokesmen(clauses: pd.DataFrame, records: pd.DataFrame, bars: Bars) -> pd.Da
     runs_on &= after["start"] - clauses["end"] <= 1
     return clauses[["review", "text", "vector", "verdict"]].assign(
         tone=np.select([is_glad, is_upset], ["positive", "negative"], ""),
+        row=np.arange(len(clauses)),
         phrase=phrase,
         aspect=aspect,
         is_cut=runs_on | runs_on.shift(fill_value=False),
@@ -111,38 +111,57 @@ def grouped_clauses(
     return table[(groups != NONE) & is_specific & (by_group["review"].transform("nunique") > 1)]
 
 
-def _named(table: pd.DataFrame, subjects: Subjects, taken: set[str]) -> pd.DataFrame:
+def _named(table: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
     """With each clause's `theme`, and for its `typicality` how well it would do as a quote."""
     table, named = table.assign(theme=""), []
-    by_words: dict[frozenset[str], str] = {}
+    aspects = table["aspect"].str.split().explode().value_counts()
+    things = set(aspects.index[aspects >= _FEWEST]) - subjects.proper_nouns
+    by_claims: dict[frozenset[str], str] = {}  # two names that claim the same are one theme
     for _, members in sorted(table.groupby("group"), key=lambda pair: -len(pair[1])):
         heard = members[:_MOST_HEARD]
         # Through the lens only the subject shows, and the whole vector has what is said of it.
         vectors = unpack(heard["vector"].tolist())
         central = vectors @ unit(vectors.sum(axis=0))
-        merits = 0.4 * heard["typicality"] + 0.6 * central + 0.5 * heard["plain"]
-        is_complaint = members["tone"].iloc[0] == "negative"
+        heard = heard.assign(merit=0.4 * heard["typicality"] + 0.6 * central + 0.5 * heard["plain"])
         earlier = members["earlier"][members["earlier"] != ""].mode()
-        if len(earlier) and earlier[0] != _UNEDITED and is_complaint:
-            name = earlier[0]
+        if len(earlier) and earlier[0] != _UNEDITED and members["tone"].iloc[0] == "negative":
+            name, said = earlier[0], claims(earlier[0])
         else:
-            name, merit = best_name(
-                heard.assign(merit=merits), subjects.proper_nouns, taken, is_complaint=is_complaint
-            )
-            merit -= _SPECIFIC * members["verdict"].mean()
-            is_small = len(members) < min(_SMALL, _SMALL_SHARE * len(table))
-            if not name or (is_small and merit < _LEAST_MERIT):
+            name, said, members = _name(members, heard, subjects, things)
+            if not name:
                 continue
-            words = frozenset(stems(name)).difference(stems(" ".join(ANY_PRODUCT)))
-            name = by_words.setdefault(words, name) if words else name
-            taken.add(name.lower())
-        said = set(stems(name))
-        merits += [
-            0.3 * len(said.intersection(stems(text))) / max(len(said), 1) - 0.5 * is_coarse(text)
+            name = by_claims.setdefault(said, name)
+        merits = heard["merit"] + [
+            0.3 * len(said & claims(text)) / max(len(said), 1) - 0.5 * is_coarse(text)
             for text in heard["text"].tolist()
         ]
-        named.append(members.assign(theme=name, typicality=(merits / 2).clip(0, 1)))
-    return pd.concat(named or [table[:0]]).fillna({"typicality": 0})
+        quoted = (merits / 2).clip(0, 1).reindex(members.index, fill_value=0)
+        named.append(members.assign(theme=name, typicality=quoted))
+    return pd.concat(named or [table[:0]])
+
+
+def _name(
+    members: pd.DataFrame, heard: pd.DataFrame, subjects: Subjects, things: set[str]
+) -> tuple[str, frozenset[str], pd.DataFrame]:
+    """A name, what it claims, and the members that it is true of.
+
+    Where no phrase of theirs is true of most, it gives only their subject, or else is empty.
+    """
+    is_complaint = members["tone"].iloc[0] == "negative"
+    phrase = true_phrase(heard, subjects.proper_nouns, is_complaint=is_complaint)
+    if said := claims(phrase) - _OF_THE_WHOLE:
+        return phrase, said, members
+    everyday, cosine, each = subjects.everyday(members["row"].to_numpy())
+    word = members["keyword"].iloc[0]
+    is_thing = word in things and not claims(word) & _OF_THE_WHOLE
+    thing = common_thing(heard["text"].tolist(), word) if is_thing else ""
+    if thing and cosine < _SAME:
+        subject, members = thing, members[members["text"].str.lower().str.contains(word[:5])]
+    else:
+        subject, members = everyday.lower(), members[(each >= _ABOUT) & (cosine >= _NEAR)]
+    article = "" if " and " in subject or " or " in subject else "the "
+    name = f"{'Complaints about' if is_complaint else 'Praise for'} {article}{subject}"
+    return name * (members["review"].nunique() >= _FEWEST), claims(subject), members
 
 
 def theme_table(opinions: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from absq_core.categories.matcher import matcher
-from absq_core.categories.themes.fitted import Bars
+from absq_core.categories.themes.fitted import Bars, fitted
 from absq_core.categories.themes.naming import is_grammar
 from absq_core.categories.vectors import products, unit
 
@@ -70,6 +70,20 @@ class Subjects:
             lift, word = max(lifts, default=(0, ""))
             keywords[group] = word if lift >= _KEYWORD_LIFT else ""
         return keywords
+
+    def everyday(self, rows: np.ndarray) -> tuple[str, float, np.ndarray]:
+        """The everyday subject that is nearest to these clauses, its cosine, and each clause's."""
+        names, places = zip(*fitted().subjects.items(), strict=True)
+        directions, vectors = np.array(places, np.float32), self.nameless[rows] - self._shared
+        cosines = directions @ unit(vectors.mean(axis=0))
+        nearest = cosines.argmax()
+        return names[nearest], cosines[nearest], unit(vectors) @ directions[nearest]
+
+    @cached_property
+    def _shared(self) -> np.ndarray:
+        """Some of what the whole file is about, or every group would be about that."""
+        sample = self.nameless[self.space.sample]
+        return sample.sum(axis=0) / (3 * len(sample) + 6 * _SOME)
 
     def _points(self, rows: np.ndarray, weight: float) -> np.ndarray:
         """Less what they share. A word adds what all its clauses say, if they agree."""

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Collection
 
-import numpy as np
 import pandas as pd
 import regex
 
 from absq_core.categories.themes.wording import shortened
 
-_CANDIDATES = 50  # of a theme's clauses, the most typical
+# Of a theme's clauses, that have each word of its name, and that have the chief one.
+_SHARED, _MOSTLY = 0.3, 0.45
 _COLUMNS = ["text", "phrase", "merit", "is_cut"]
 _IDEAL_WORDS = 3, 6
-_UNFIT = 1.0  # the cost of a fault that no name may have
+_UNFIT = 0.3  # the cost of faults that no name may have
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,4}|[\w'’-]+")
 _GRAMMAR = regex.compile(
     r"the|an?|and|or|is|was|are|were|be|been|being|it|its|it['’]s|to|of|in|on|for|with|at|i|we|my"
@@ -33,8 +33,13 @@ _PADDING = regex.compile(
     r"|\s(?:also|really|just|actually|kind of|kinda)\b",
     regex.IGNORECASE,
 )
-# The stems of verdicts that are true of any complaint, or of any praise.
-_MILD = regex.compile("poor|bad|lacki|probl|issue|good|great|could|bette|quite|terri|nice|excel")
+# Words that are true of any complaint, or of any praise.
+_BAD = "poor|bad|lacking|problems?|issues?|terrible|awful|horrible|worst|subpar|disappointing"
+_GOOD = "good|great|nice|excellent|love|best|amazing|awesome|wonderful"
+_MILD = regex.compile(
+    rf"{_BAD}|{_GOOD}|could|better|quite|pretty|quality|usually|always|often|extremely|kept|keeps"
+)
+_JUDGING = regex.compile(rf"\b(?:{_BAD}|is|was|are|were|too|very|kept|keeps|stopped)\b", regex.I)
 _COARSE = (
     r"[@#\\<>\p{Extended_Pictographic}]|www\.|://|\.com\b|\w\*|\b(?:f+u+c*k|shit|bitch|crap|damn"
     r"|suck|ass(?:hole)?s?\b|piss|wtf|retard|ghetto|idiot|stupid|moron|nigg|fag|whore|slut|cunt"
@@ -44,68 +49,71 @@ _COARSE = (
 _FAULTS = {
     _COARSE: _UNFIT,
     r"^(?:if|when|while|which|who|where|what|why|how|to|for|with|of|in|on|at|as|like|after|unless"
-    r"|until|that|(?:i\s)?tried|is|was|are|were|be|been|not only|especially)\b": 0.3,
+    r"|until|that|has|(?:i\s)?tried|is|was|are|were|be|been|not only|especially)\b": 0.3,
     r"\b(?:the|an?|and|or|but|to|of|for|with|is|was|are|were|that|my|our|very|so|i|we|when|if|no"
     r"|not|have|has|\w+n['’]t)$": 0.5,
     r"\b(?:i|we|me|us|my|our|you|your)\b": 0.1,
-    r"\b(?:he|she|him|her|his)\b": 0.3,
+    r"\b(?:he|she|him|her|his)\b|^(?:they|i|we)\b": _UNFIT,
     r"\b(?:it|they|them|this|that|these|those|one)\b": 0.1,
     r"[,:;()/\"“”?!]|\.\S|\.\s|\s-|-\s|\w'\s|\b(?:that|then|who|which)\b": 0.2,
-    r"\d": 0.12,
+    r"\d": _UNFIT,
     r"\b(?:worst|worse|ever|hate|pathetic|horrible|disgusting)\b|(\p{L})\1\1": 0.1,
     r"\b(?:buy|recommend|stars?|disappoint\w*|wish|please|avoid|thought|waste|again)\b": 0.25,
 }
 _PATTERNS = [(regex.compile(fault, regex.IGNORECASE), cost) for fault, cost in _FAULTS.items()]
-# A complaint that is called "Good smart hub" has lost what came after it.
-_PRAISING = regex.compile(
-    r"\b(?:good|great|nice|excellent|love|best|delicious)\b", regex.IGNORECASE
-)
+_PRAISING = regex.compile(rf"\b(?:{_GOOD})\b", regex.IGNORECASE)
 _DENYING = regex.compile(r"\b(?:not?|never|could|should)\b|n['’]?t\b", regex.IGNORECASE)
-_LATIN = regex.compile(r"\p{Latin}")
 
 
-def best_name(
-    members: pd.DataFrame, nouns: Collection[str], taken: Collection[str], *, is_complaint: bool
-) -> tuple[str, float]:
-    """The phrase that is typical of these clauses, short and whole, and its merit. Or nothing.
+def true_phrase(members: pd.DataFrame, nouns: Collection[str], *, is_complaint: bool) -> str:
+    """The best short, whole phrase that claims only what many of these clauses say, if any does.
 
     `members` has each clause's `text`, its `merit` as a spokesman, whether it `is_cut` from a
-    longer run of words, and its opinion's `phrase`. `nouns` are proper nouns and `taken` other
-    themes' names, in lower case.
+    longer run of words, and its opinion's `phrase`. `nouns` are proper nouns, in lower case.
     """
-    best = members.round({"merit": 3}).sort_values(["merit", "text", "phrase"], ascending=False)
-    texts = best["text"][: 5 * _CANDIDATES].tolist()
-    counts = Counter(stem for text in texts for stem in stems(text))
-    is_latin = 2 * sum(bool(_LATIN.search(text)) for text in texts) >= len(texts)
+    counts = Counter(word for text in members["text"].tolist() for word in claims(text))
+    least = max(_SHARED * len(members), 2 + (len(members) > 5))
     found = []
-    for text, phrase, merit, is_cut in best[_COLUMNS][:_CANDIDATES].to_numpy():
-        for name, cost in ((_trimmed(text), 0.25 * is_cut), (_trimmed(phrase), 0.12)):
-            if name.lower() in taken or (faults := _faults(name, nouns)) >= _UNFIT:
+    for text, phrase, merit, is_cut in members[_COLUMNS].to_numpy():
+        for name, cost in ((_trimmed(text), 0.15 * is_cut), (_trimmed(phrase), 0.1)):
+            shared = [counts[word] for word in claims(name)]
+            if not shared or min(shared) < least or max(shared) < _MOSTLY * len(members):
                 continue
-            truth = _truth(stems(name), counts, len(texts))
-            truth -= is_complaint and bool(_PRAISING.search(name)) and not _DENYING.search(name)
-            # In a file of several languages, most readers cannot read a name in the rarer script.
-            is_foreign = bool(_LATIN.search(name)) != is_latin
-            found.append((round(merit + truth - cost - faults - 0.3 * is_foreign, 3), name))
-    merit, name = max(found, default=(-np.inf, ""))
-    return shortened(name), merit
+            faults = cost + _faults(name, nouns)
+            if faults < _UNFIT and _judges(name, is_complaint=is_complaint):
+                found.append((round(merit + 0.3 * sum(shared) / len(members) - faults, 3), name))
+    return shortened(max(found)[1]) if found else ""
 
 
-def _truth(words: list[str], counts: Counter[str], members: int) -> float:
-    """A name speaks for all, so its words should be the other members' too, or claim little."""
-    claims = [word for word in words if not _MILD.fullmatch(word)]
-    if not claims:
-        return -0.3
-    support = np.sqrt([max(counts[word] - 1, 0) / members for word in claims])
-    doubt = min(0.02 * members, 0.15) * (1 - support / 0.4).clip(0).sum()
-    return 0.4 * support.max() + 0.3 * np.sort(support)[-2:-1].sum() - doubt
+def common_thing(texts: list[str], word: str) -> str:
+    """The word, with the next if they go together ("drive thru"). Nothing unless most have it."""
+    uses = [own for text in texts if word in (own := _WORD.findall(text.lower()))]
+    if len(uses) < _MOSTLY * len(texts):
+        return ""
+    after = Counter([*own, ""][own.index(word) + 1] for own in uses)
+    usual = [one for one, count in after.items() if count > max(len(uses) / 2, 2) and claims(one)]
+    return " ".join([word, *usual])
+
+
+def claims(text: str) -> frozenset[str]:
+    """The stems of the words that say something in particular."""
+    words = (word for word in _WORD.findall(text.lower()) if not is_grammar(word))
+    return frozenset(word[:5].rstrip("s") for word in words if not _MILD.fullmatch(word))
+
+
+def _judges(name: str, *, is_complaint: bool) -> bool:
+    """Whether it gives its verdict: "Light bulb" gives none, and "Good smart hub" the wrong one."""
+    is_denied, is_praise = bool(_DENYING.search(name)), bool(_PRAISING.search(name))
+    if is_praise or is_denied:
+        return is_denied == is_complaint
+    return bool(_JUDGING.search(name)) or not name.isascii()
 
 
 def _faults(name: str, nouns: Collection[str]) -> float:
     words, (fewest, most) = _WORD.findall(name.lower()), _IDEAL_WORDS
     if len(words) < 2 or any(regex.sub(r"['’]s?$", "", word) in nouns for word in words):
         return _UNFIT
-    length = 0.13 * max(fewest - len(words), 0) + 0.05 * max(len(words) - most, 0)
+    length = 0.05 * max(fewest - len(words), 0) + 0.05 * max(len(words) - most, 0)
     return length + sum(cost for fault, cost in _PATTERNS if fault.search(name))
 
 
@@ -115,10 +123,6 @@ def is_coarse(text: str) -> bool:
 
 def is_grammar(word: str) -> bool:
     return bool(_GRAMMAR.fullmatch(word))
-
-
-def stems(text: str) -> list[str]:
-    return sorted({word[:5] for word in _WORD.findall(text.lower()) if not is_grammar(word)})
 
 
 def _trimmed(text: str) -> str:

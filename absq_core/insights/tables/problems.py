@@ -17,10 +17,7 @@ from absq_core.insights.tables.periods import usable_dates
 from absq_core.insights.wording import percent, roughly, shortened
 from absq_core.quantification.differences import ALPHA, Tally, clearest_step, corrected
 
-COUNTS_NOTE = (
-    "Each is named after one typical complaint, and counts the reviews of its kind. "
-    "A model grouped them, so the counts are rough."
-)
+COUNTS_NOTE = "The commonest first. A model grouped and counted them, so the counts are rough."
 GRAVE_NOTE = "These seem to report harm or wrongdoing. Read them before you act."
 _QUOTES, _SHORTLIST = 2, 8
 _READABLE = 25, 170  # characters of a quoted sentence
@@ -160,7 +157,8 @@ def _quotes(analysis: Analysis, members: pd.DataFrame) -> list[str]:
         own = own[own["sentence"] == own["sentence"][clause]]
         quote = analysis.reviews["text"][review][own["start"].min() : own["end"].max()]
         if len(quote) > longest:
-            quote = "…" * (clause != own.index[0]) + text + "…" * (clause != own.index[-1])
+            before, after = ("" if clause == end else "…" for end in own.index[[0, -1]])
+            quote = before + text + after
         quotes.setdefault(quote.lower().strip(" .!"), shortened(quote, longest + 2))
     return sorted(quotes.values(), key=lambda quote: len(quote) < shortest)[:_QUOTES]
 
