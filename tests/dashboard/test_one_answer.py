@@ -103,7 +103,7 @@ def test_a_findings_theme_leads_to_its_sentences_and_where_they_are_said(analyst
     assert (chip[:7], group) == ("theme: ", "branch: South")
     assert '<mark class="opinion">great</mark>' not in analyst.text
     assert re.search(r"<b>South</b>.*of its 100", analyst.text)
-    assert not analyst.set("Category", "FOOD#QUALITY").chips
+    assert analyst.set("Category", "FOOD#QUALITY").chips == [group]
 
 
 def test_compare_offers_the_groups_that_a_drill_down_left_out(analyst):
