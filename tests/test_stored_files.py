@@ -103,6 +103,15 @@ print({{"torch", "absq_core.research"}} & set(sys.modules))
     assert "QuaNet" in (tmp_path / "prevalence.csv").read_text()
 
 
+def test_a_reopened_analysis_gives_the_same_problems(sample_file):
+    analysis = absq.load(sample_file.with_suffix(".absq"))
+    plain = replace(analysis, clauses=analysis.clauses.set_axis(analysis.clauses.index.to_numpy()))
+    reopened = absq.load(saved.to_bytes(plain))
+    assert absq.insights.problems(reopened)["problem"].equals(
+        absq.insights.problems(analysis)["problem"]
+    )
+
+
 def test_a_newer_file_asks_for_an_upgrade():
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

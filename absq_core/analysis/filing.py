@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from absq_core.analysis.opinion_table import opinion_table
 from absq_core.analysis.tables import AnyTables, Tables
@@ -201,7 +202,8 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     # It takes an even chance to draw one away from a category of the model's own.
     bars = np.where(codes == OTHER, matcher().opinion_bar_in(tables.space), 0)
     best = pd.array(fits.columns, dtype=str).take(own.argmax(axis=1))
-    homes = codes.mask((own.max(axis=1) > bars) | (is_listed & (codes == OTHER)), best)
+    is_filed = _mostly_right(own.max(axis=1), own.argmax(axis=1)) & (own.max(axis=1) > bars)
+    homes = codes.mask(is_filed | (is_listed & (codes == OTHER)), best)
     origins = _origins(homes, records["model_category"])
     categories = tuple(
         replace(one, origin=origins.get(one.id, "")) if one.texts else one
@@ -209,6 +211,22 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     )
     scheme = replace(scheme, categories=categories)
     return replace(tables, scheme=scheme, fits=fits, homes=homes.to_frame("category"))
+
+
+def _mostly_right(fits: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Each category's likeliest opinions, as far as most of them can be expected to belong.
+
+    Otherwise one that the file hardly speaks of would gather all that is faintly like it.
+    """
+    chances = pd.Series(expit(fits.astype(float))).sort_values(ascending=False)
+    by_category = chances.groupby(places[chances.index])
+    means = by_category.cumsum() / (by_category.cumcount() + 1)
+    # Opinions that are alike stay together, whichever of them came first.
+    return (
+        (means.groupby([places[chances.index], chances]).transform("max") >= 0.5)
+        .sort_index()
+        .to_numpy()
+    )
 
 
 def _origins(homes: pd.Series, codes: pd.Series) -> dict[str, str]:

@@ -88,16 +88,20 @@ class Scheme:
 def listed_scheme(
     kind: Literal["own", "discovered"], names: CategoryList, ids: dict[str, tuple[str, ...]]
 ) -> Scheme:
-    """A new list. A name that is among the earlier `ids` keeps its own, and so its checks."""
-    earlier = {name.casefold(): JOINT.join(own) for name, own in ids.items()}
-    taken = {part for own in ids.values() for part in own}
+    """A new list. A name that is among the earlier `ids` keeps its own, and so its checks.
+
+    So does a category's first name, which is its id, unless its present name is listed too.
+    """
+    earlier = {name.casefold(): own for name, own in ids.items()}
+    taken = {key for name in names for key in earlier.get(name.casefold(), ())}
+    firsts = {key.casefold(): key for own in ids.values() for key in own}
     categories = []
     for name, examples in names.items():
         if name != OTHER or examples:
-            categories.append(
-                _new(name, examples, earlier.get(name.casefold()) or free_id(name, taken))
-            )
-            taken.add(categories[-1].id)
+            kept = JOINT.join(earlier.get(name.casefold(), ()))
+            key = kept or free_id(firsts.get(name.casefold(), name), taken)
+            categories.append(_new(name, examples, key))
+            taken.add(key)
     return Scheme(kind, tuple(categories))
 
 

@@ -98,7 +98,7 @@ def _by_category(table: pd.DataFrame) -> go.Figure:
     if len(rows) < len(made):
         note += f"; the leading {len(rows)} of {len(table)} categories"
     elif len(made) < len(table):
-        note += f"; no complaint was found in {len(table) - len(made)} more"
+        note += f"; no complaint was found in {len(table) - len(made)} of the categories"
     columns = []
     key, score, digits = "cost", "average rating", 2
     if "nps_cost" in rows:

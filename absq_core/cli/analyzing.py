@@ -5,6 +5,7 @@ from argparse import Namespace
 import absq_core as absq
 from absq_core.analysis import Analysis, saved
 from absq_core.analysis.filing import Choice, choice_of, file_under
+from absq_core.categories.scheme import JOINT
 from absq_core.cli.checking import with_sheets
 from absq_core.cli.checks import check_breakdowns, check_inputs, check_out, check_saved_input
 from absq_core.cli.inputs import choose_model, read_input
@@ -13,7 +14,7 @@ from absq_core.cli.terminal import progress_bars, tell
 from absq_core.errors import InputError
 from absq_core.export.folder import ALWAYS, PROPOSAL, has_proposal
 from absq_core.inference.meanings import Meanings
-from absq_core.readers.wording import counted
+from absq_core.readers.wording import counted, listed
 
 
 def run(options: Namespace) -> None:
@@ -86,7 +87,13 @@ def _reopen(options: Namespace, choice: Choice | None, *, in_place: bool) -> Ana
         return analysis
     with progress_bars() as progress:
         meanings = Meanings(options.device, options.precision, not options.no_cache, progress)
-        return file_under(analysis, choice, meanings)
+        refiled = file_under(analysis, choice, meanings)
+    checked = analysis.marks["category"].drop_duplicates()
+    gone = checked[refiled.names_of(checked).isna() & analysis.names_of(checked).notna()]
+    if len(gone):
+        names = listed(sorted({first for key in gone for first in key.split(JOINT)}))
+        tell([f"Your checks of {names} are kept, but count only under those names."], "Warning: ")
+    return refiled
 
 
 def _undone(analysis: Analysis, options: Namespace, *, in_place: bool) -> Analysis:

@@ -135,6 +135,14 @@ def test_a_name_that_stays_keeps_its_checks_and_a_later_one_is_unchecked(refiled
         )
 
 
+def test_the_first_list_given_again_gets_its_checks_back(refiled):
+    sheet = refiled.check_sheet(5, unit="review").assign(checked_complaints="cost")
+    edited = refiled.with_checks(sheet).rename_category("Cost", "Price")
+    edited = edited.rename_category("Rudeness", "Slow service")
+    again = absq.refile(edited, ["cost", "Rudeness", "Bad food"]).complaint_table
+    assert [again.checked(name).sum() for name in again.checkable] == [5, 5, 5]
+
+
 def test_a_dropped_categorys_opinions_go_elsewhere(refiled):
     fewer = filing.dropped(refiled, "Bad food", Meanings())
     assert filed(fewer)["The fries were cold."] == "OTHER"

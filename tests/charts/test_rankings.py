@@ -33,7 +33,7 @@ def test_categories_that_nobody_complains_of_are_not_drawn(simulated):
     analysis = simulated(["negative"] * 30 + ["positive"], ["FOOD#QUALITY"] * 30 + ["FOOD#PRICES"])
     chart = charts.complaints(analysis)
     assert chart.layout.yaxis.ticktext == ("Food quality",)
-    assert "no complaint was found in 1 more" in chart.layout.meta["note"]
+    assert "no complaint was found in 1 of the categories" in chart.layout.meta["note"]
 
 
 def test_few_opinions_are_hatched(analysis):

@@ -89,13 +89,15 @@ def note(tables: Tables) -> str:
             "or misfiled complaints, and the ranges allow for that."
         )
     if all(table.checked(name).all() for name in table.checkable):
-        return "Every review has been checked, so the shares of reviews are exact counts."
+        return (
+            "Every review has been checked, so the categories' shares of reviews are exact counts."
+        )
     text = f"The shares of reviews rest on {counted(drawn, 'review')} drawn at random and checked"
     if len(rough) == len(table.checkable):
         return f"{text}, which is too few: they are still rough."
     if rough:
         names = joined(map(category_name, rough)) if len(rough) < 4 else f"{len(rough)} categories"
-        return f"{text}. They are still rough for {names}, which came later."
+        return f"{text}. They are still rough for {names}, which those checks did not cover."
     return f"{text}, and are corrected for complaints that absq missed or misfiled."
 
 

@@ -122,7 +122,7 @@ def _leading(
     lead = "Fix first" if kind == "priority" else "Then"
     if len(rows) > 1 or unnamed:
         lead = "Leading complaints" if kind == "priority" else "Other complaints"
-        more = f", or rule out {counted(unnamed, 'other')}" if unnamed else ""
+        more = f", and {unnamed} more may be as common" if unnamed else ""
         text += f" The figures cannot say which comes first{more}; the likeliest is {names[0]}."
     text += _cost(analysis, first)
     if commonest.estimate > first.estimate and _costs_more(first, commonest):
@@ -138,11 +138,12 @@ def _cost(analysis: Analysis, row: Any) -> str:
         return ""
     nps, cost = analysis.source.columns.nps, row.loss
     mean = np.nanmean(scores(analysis, nps=nps))
+    lead = f" Complaints about {subject(row.category)} take about"
     if nps:
         points = f"{cost:.0f}" if cost >= 2 else f"{cost:.1f}"
-        return f" Those complaints take about {points} points off the NPS of {mean:+.0f}."
+        return f"{lead} {points} points off the NPS of {mean:+.0f}."
     points = f"{cost:.2f}" if cost >= 0.01 else f"{cost:.1g}"
-    return f" Those complaints take about {points} off the average rating of {mean:.1f}."
+    return f"{lead} {points} off the average rating of {mean:.1f}."
 
 
 def _parts(analysis: Analysis, row: Any) -> str:
