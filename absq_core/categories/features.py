@@ -24,6 +24,7 @@ _FEW, _SOME = 3, 50
 _UNRELATED, _CLEAR, _SHARPNESS = 0.2, 0.5, 10
 # As much as the clauses of a file on many subjects share. More is one subject, which must stay.
 _MOST_SHARED = 0.35
+_LEAST_PEAK = 0.38  # or a rare subject's faint likenesses would be scaled up to strong ones
 _USUAL_SHARE = 0.125  # of the complaints, for one category of a list
 _NOT_LETTERS = re.compile(r"^[\W\d_]+|[\W\d_]+$")
 
@@ -115,16 +116,18 @@ def topic_features(space: Space, descriptions: Sequence[np.ndarray]) -> Mapping[
     # each is scaled by its nearest clauses. But one that no clause is clearly of is just absent.
     ranked = np.sort(raw[space.sample], axis=0)
     belief = len(ranked) / (len(ranked) + _SOME)
-    peaks = belief * np.quantile(ranked, 0.99, axis=0).clip(0) + (1 - belief) * _CLEAR
+    peaks = belief * np.quantile(ranked, 0.99, axis=0).clip(_LEAST_PEAK) + (1 - belief) * _CLEAR
     best = ranked[-max(1, round(len(ranked) ** 0.5 / 15)) :].mean(axis=0)
     scaled = raw * ((_CLEAR + _UNRELATED) / (peaks + _UNRELATED)).astype(np.float32)
     votes = np.exp(_SHARPNESS * scaled)
     total = votes.sum(axis=1, keepdims=True) + math.exp(_SHARPNESS * _UNRELATED)
     shares = (upset * votes / total)[space.sample].sum(axis=0) / upset[space.sample].sum()
+    # One clause on a subject speaks for the others of its review only if they are near it too.
+    best_in_review = space.by_review(np.maximum, scaled)
     return {
         "likeness": 5 * scaled,
         "likeness to other categories": np.log((total - votes).clip(1)) * (5 / _SHARPNESS),
-        "best likeness in the review": 5 * space.by_review(np.maximum, scaled),
+        "best likeness in the review": 5 * np.minimum(best_in_review, scaled + _UNRELATED),
         "absence from the file": 15 * belief * (_CLEAR - best).clip(0),
         "share of the file's complaints": np.log(belief * shares + (1 - belief) * _USUAL_SHARE),
         "small file": np.array([space.smallness], np.float32),
