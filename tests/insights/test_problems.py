@@ -65,7 +65,7 @@ def test_problems_are_specific_ranked_and_quoted(hotel):
 
 def test_a_long_sentence_is_quoted_by_its_clause_in_a_filtered_analysis(simulated):
     analysis = simulated(["negative"] * 4)
-    text = "The soup was awful, " + "and we went on to talk of other things, " * 5
+    text = "The soup was awful, " + "incomprehensibly unrepresentative " * 5
     records = analysis.records.assign(sentence=text, theme="awful soup", p_negative=1.0)
     reviews = analysis.reviews.assign(text=text)
     clauses, records["clause"] = cut_into_clauses(reviews["text"], records)
