@@ -54,7 +54,9 @@ def test_an_analysis_saved_in_format_1_still_opens():
 
 
 def test_a_format_1_analysis_gets_its_vectors_when_it_is_refiled():
-    analysis = absq.refile(absq.load(FIXTURES / "format-1.absq"), ["Food", "Waiting time"])
+    analysis = absq.refile(
+        absq.load(FIXTURES / "format-1.absq"), {"Food": "fresh fish", "Waiting time": "slow"}
+    )
     assert analysis.opinions["category"].tolist() == ["Food", "Waiting time"]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import absq_core as absq
 from absq_core.analysis.adding.addition import Addition
-from absq_core.categories.scheme import Scheme
+from absq_core.categories.scheme import listed_scheme
 from absq_core.cli import main
 from absq_core.export.ownership import EARLIER, RECORD
 
@@ -48,7 +48,7 @@ def checked(analysis):
 
 
 def with_categories(analysis):
-    return replace(analysis, scheme=Scheme("own", {"Price": ()}))
+    return replace(analysis, scheme=listed_scheme("own", {"Price": ()}, {}))
 
 
 def added_to(analysis):

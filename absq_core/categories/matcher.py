@@ -41,7 +41,7 @@ class Matcher:
         return Space(clauses, np.array(self.usual, np.float32))
 
     def opinion_bar_in(self, space: Space) -> float:
-        return self.opinion_bar + self.topic["small file"] * space.smallness
+        return min(self.opinion_bar + self.topic["small file"] * space.smallness, 0)
 
     def kinds_of(self, clauses: pd.DataFrame) -> pd.DataFrame:
         """The log odds that each is of each kind, by its vector alone."""

@@ -9,7 +9,7 @@ from absq_core.charts.panels import share_axis
 from absq_core.charts.rankings import by_sentiment, hover
 from absq_core.charts.rows import MARKS
 from absq_core.charts.style import COLOURS, GREY, Spec, empty, figure
-from absq_core.insights.findings.finding import Finding
+from absq_core.insights.conclusions.finding import Finding
 from absq_core.insights.wording import percent, roughly
 from absq_core.quantification.tables import FEW_OPINIONS
 

@@ -9,9 +9,9 @@ from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
 from absq_core.categories.scheme import OTHER
 from absq_core.insights import compare, complaints, trend
-from absq_core.insights.findings.finding import Finding
-from absq_core.insights.findings.summary import conclude
-from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.conclusions.finding import Finding
+from absq_core.insights.conclusions.summary import conclude
+from absq_core.insights.conclusions.trends import pooling_note
 from absq_core.insights.tables.complaints import ranked_complaints
 from absq_core.insights.tables.groups import default_column, split_by
 from absq_core.insights.tables.periods import (

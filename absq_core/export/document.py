@@ -17,9 +17,9 @@ from absq_core.export.appendix import appendix
 from absq_core.export.contents import Contents
 from absq_core.export.provenance import Provenance
 from absq_core.insights import complaint_trend, differences
-from absq_core.insights.findings.additions import what_changed
-from absq_core.insights.findings.finding import Finding
-from absq_core.insights.findings.trends import changes
+from absq_core.insights.conclusions.additions import what_changed
+from absq_core.insights.conclusions.finding import Finding
+from absq_core.insights.conclusions.trends import changes
 from absq_core.insights.tables import problems as listed
 from absq_core.insights.tables.periods import usable_dates
 from absq_core.insights.wording import percent

@@ -11,7 +11,7 @@ from absq_core.export.document import render
 from absq_core.export.ownership import write_output
 from absq_core.export.provenance import Provenance, with_scope_columns
 from absq_core.export.sheets import build
-from absq_core.insights.findings.finding import Finding
+from absq_core.insights.conclusions.finding import Finding
 
 # A sheet is slow to write, and opinions.csv lies beside it with them all.
 _WORKBOOK_OPINIONS = 5000

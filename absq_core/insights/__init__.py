@@ -3,9 +3,9 @@
 docs/methods.md explains the method. Each function's docstring lists its table's columns.
 """
 
-from absq_core.insights.findings.additions import what_changed
-from absq_core.insights.findings.summary import findings
-from absq_core.insights.findings.trends import change, pooling_note
+from absq_core.insights.conclusions.additions import what_changed
+from absq_core.insights.conclusions.summary import findings
+from absq_core.insights.conclusions.trends import change, pooling_note
 from absq_core.insights.tables.complaints import compare_complaints, complaints
 from absq_core.insights.tables.evidence import drivers, evidence, themes
 from absq_core.insights.tables.groups import (

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.analysis.complaint_table import complaint_table
-from absq_core.insights.findings.finding import Finding
+from absq_core.insights.conclusions.finding import Finding
 from absq_core.insights.tables.groups import default_column
 from absq_core.insights.tables.parts import Measure
 from absq_core.insights.tables.periods import PERIODS, default_period

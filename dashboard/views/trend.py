@@ -3,7 +3,7 @@
 import streamlit as st
 
 from absq_core import charts, insights
-from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.conclusions.trends import pooling_note
 from absq_core.insights.tables.periods import PERIODS, period_note, undated_reviews
 from absq_core.readers.wording import counted
 from page_text import literal

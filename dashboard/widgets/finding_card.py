@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from absq_core.insights.findings.finding import Finding, Kind
+from absq_core.insights.conclusions.finding import Finding, Kind
 from absq_core.insights.wording import shortened
 from page_text import link_button, literal
 from state.address import go_to, to_evidence

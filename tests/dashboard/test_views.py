@@ -6,7 +6,7 @@ from dashboard_user import User
 
 from absq_core.analysis import saved
 from absq_core.inference.model import Model
-from absq_core.insights.findings.finding import Kind
+from absq_core.insights.conclusions.finding import Kind
 from absq_core.models import extractors
 from widgets import model_picker
 from widgets.finding_card import KICKERS

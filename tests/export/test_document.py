@@ -7,7 +7,7 @@ from lxml import html
 import absq_core as absq
 from absq_core.export import report
 from absq_core.insights import change, findings, problems
-from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.conclusions.trends import pooling_note
 
 MARKUP = "</script><!--<script><img src=x.png> <b>{{ 7 * 7 }}</b> $1$"
 # The names and figures of the ranking charts that are cut off, or printed over another.

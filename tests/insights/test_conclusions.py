@@ -4,8 +4,8 @@ import pytest
 from simulation import checked_by_truth
 
 from absq_core.insights import change, complaints, findings, overview
-from absq_core.insights.findings.finding import behind
-from absq_core.insights.findings.trends import pooling_note
+from absq_core.insights.conclusions.finding import behind
+from absq_core.insights.conclusions.trends import pooling_note
 from absq_core.insights.tables.passages import theme_passages
 from absq_core.insights.wording import column_noun
 

@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from absq_core import insights
-from absq_core.insights.findings.additions import Change
+from absq_core.insights.conclusions.additions import Change
 from page_text import literal
 from state.address import to_evidence
 from state.selection import Filters

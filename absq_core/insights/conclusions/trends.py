@@ -7,8 +7,8 @@ import numpy as np
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
-from absq_core.insights.findings.additions import what_changed
-from absq_core.insights.findings.finding import Finding, with_themes
+from absq_core.insights.conclusions.additions import what_changed
+from absq_core.insights.conclusions.finding import Finding, with_themes
 from absq_core.insights.tables.groups import default_column, says_where, split_by
 from absq_core.insights.tables.parts import Partition
 from absq_core.insights.tables.periods import usable_dates

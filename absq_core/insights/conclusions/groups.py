@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import BLANK
-from absq_core.insights.findings.finding import Finding
+from absq_core.insights.conclusions.finding import Finding
 from absq_core.insights.tables.complaints import complaints
 from absq_core.insights.tables.groups import says_where
 from absq_core.insights.wording import column_noun, kept_apart, percents, subject, upper

@@ -5,10 +5,10 @@ from typing import get_args
 import pandas as pd
 
 from absq_core.analysis import Analysis
-from absq_core.insights.findings.categories import on_categories
-from absq_core.insights.findings.finding import Finding, Tone, with_themes
-from absq_core.insights.findings.groups import where
-from absq_core.insights.findings.trends import since_when
+from absq_core.insights.conclusions.categories import on_categories
+from absq_core.insights.conclusions.finding import Finding, Tone, with_themes
+from absq_core.insights.conclusions.groups import where
+from absq_core.insights.conclusions.trends import since_when
 from absq_core.insights.tables.complaints import complaints
 from absq_core.insights.tables.groups import default_column
 from absq_core.insights.tables.ranking import overview

@@ -8,7 +8,7 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.categories.scheme import OTHER
-from absq_core.insights.findings.finding import Finding, Kind, Tone
+from absq_core.insights.conclusions.finding import Finding, Kind, Tone
 from absq_core.insights.tables.costs import costs, scores
 from absq_core.insights.tables.ranking import is_specific
 from absq_core.insights.wording import between, percent, subject

@@ -9,7 +9,7 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
-from absq_core.insights.findings.finding import Tone
+from absq_core.insights.conclusions.finding import Tone
 from absq_core.insights.tables.parts import Partition
 from absq_core.insights.tables.problems import mentions
 from absq_core.insights.tables.ranking import is_specific
