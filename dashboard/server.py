@@ -20,7 +20,7 @@ _DOWNLOAD_SECONDS = 60
 
 def browser_of(cookies: Mapping[str, str]) -> str:
     """The secret by which a browser owns its analyses; a new one, if it has none."""
-    secret = cookies.get(_COOKIE, "")
+    secret = str(cookies.get(_COOKIE))
     return secret if re.fullmatch(r"[\w-]{32}", secret, re.ASCII) else secrets.token_urlsafe(24)
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import absq_core as absq
 from absq_core.categories.lists import as_table, read_list
-from absq_core.categories.scheme import Scheme
+from absq_core.categories.scheme import listed_scheme
 from absq_core.cli import main
 from absq_core.export import Provenance, csv, spreadsheet_csv
 
@@ -22,8 +22,11 @@ CATEGORIES = {"Café": ("crème brûlée",), "Thé glacé": ("très sucré, à 5
 @pytest.fixture
 def analysis(simulated):
     analysis = simulated(["positive"] * 3, labelled=False)
-    records = analysis.records.assign(sentence=SENTENCES, category=list(CATEGORIES))
-    return replace(analysis, records=records, scheme=Scheme("own", CATEGORIES))
+    records = analysis.records.assign(sentence=SENTENCES)
+    homes = pd.DataFrame({"category": list(CATEGORIES)}, dtype=str)
+    return replace(
+        analysis, records=records, homes=homes, scheme=listed_scheme("own", CATEGORIES, {})
+    )
 
 
 @pytest.fixture
@@ -51,7 +54,9 @@ def test_what_excel_saves_is_read(analysis, sheet, encoding, separator):
     assert checked.opinions["category"].tolist() == ["Café"] * 3
     for names in (["Café"], ["Café", "Thé glacé"]):
         listed = {name: CATEGORIES[name] for name in names}
-        assert read_list(saved_again(as_table(Scheme("own", listed))), "mine.csv") == listed
+        assert (
+            read_list(saved_again(as_table(listed_scheme("own", listed, {}))), "mine.csv") == listed
+        )
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")

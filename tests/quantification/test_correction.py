@@ -24,7 +24,7 @@ def test_with_many_checks_it_agrees_with_ppi_python(doubt_favoured):
     by_model = unchecked.mean(axis=0) + np.array([[0], [-0.1], [0.1]])
     stayed = np.ones(drawn.sum(), dtype=bool)
     [correction] = corrections(
-        [Category(unchecked, by_model, checked, stayed, stayed)], checked, ~stayed
+        [Category(unchecked, by_model, checked, stayed, stayed, stayed)], checked, ~stayed, stayed
     )
     estimate, low, high = correction.apply(unchecked, by_model, checked, 0.0)
 
