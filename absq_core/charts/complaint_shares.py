@@ -15,6 +15,7 @@ from absq_core.charts.scope import says_scope
 from absq_core.charts.style import COLOURS, Spec, empty, wrapped
 from absq_core.insights.wording import column_noun, percent, shortened, subject, told_apart
 from absq_core.quantification.differences import TOO_FEW
+from absq_core.quantification.tables import FEW_OPINIONS
 
 _BARS = "Each bar is the share of reviews with a complaint, with a line for its likely range; "
 _MARKED = "only a row marked ▼ worse or ▲ better differs from the rest by more than chance."
@@ -148,7 +149,10 @@ def _shares(
     columns: Sequence[Column],
     cut: int | None = None,
 ) -> go.Figure:
-    share = rows["estimate"]
+    (title, reading, note), share = heading, rows["estimate"]
+    noun, sizes = ("opinions", rows["n"]) if "sentiment" in rows else ("reviews", rows["reviews"])
+    if (few := sizes < FEW_OPINIONS).any():
+        reading = f"{reading[:-1]}; a hatched bar rests on fewer than {FEW_OPINIONS} {noun}."
     low, high = rows["low"].fillna(share), rows["high"].fillna(share)
     written = percent if rows["reviews"].min() >= _REVIEWS_FOR_DECIMALS else "{:.0%}".format
     bars: Spec = {
@@ -159,6 +163,7 @@ def _shares(
         "width": BAR_WIDTH,
         "marker": {
             "color": np.where(strong, COLOURS["negative"], _PALE).tolist(),
+            "pattern": {"shape": np.where(few, "/", "").tolist(), "solidity": 0.5, "size": 6},
             "line": {"width": 0},
         },
         "error_x": layout.whiskers((high - share).tolist(), (share - low).tolist()),
@@ -171,7 +176,9 @@ def _shares(
     }
     reach = min(max(1.05 * high.max(), 0.05), 1.01)
     return layout.ranking(
-        *heading,
+        title,
+        reading,
+        note,
         labels=labels,
         bars=[layout.whole_row(bars, reach), bars],
         columns=[Column("Share", [f"<b>{written(one)}</b>" for one in share], 50), *columns],

@@ -13,11 +13,11 @@ P = ParamSpec("P")
 _LINE_HEIGHT = 17
 
 
-def with_scope(chart: go.Figure, analysis: Analysis) -> go.Figure:
+def with_scope(chart: go.Figure, analysis: Analysis, *, with_checks: bool = True) -> go.Figure:
     """Names any filter and checks under the chart's title, once however often asked."""
     layout, filters = chart.layout, analysis.source.filters
     lines = [f"Only {'; '.join(filters)}"] if filters else []
-    if layout.meta["uses_checks"] and (checks := analysis.checks_note):
+    if with_checks and layout.meta["uses_checks"] and (checks := analysis.checks_note):
         lines.append(checks)
     if lines and "scope" not in layout.meta:
         layout.title.subtitle.text = subtitle(layout.meta["note"], *lines)

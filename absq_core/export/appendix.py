@@ -49,7 +49,8 @@ def _estimates(analysis: Analysis) -> Part:
             " EntQuaNet stands in for AspEntQuaNet where the training data was too little: "
             f"{', '.join(map(category_name, shared))}."
         )
-    return Part("The other quantifiers", note, [with_scope(one, analysis) for one in figures])
+    marked = [with_scope(one, analysis, with_checks=False) for one in figures]
+    return Part("The other quantifiers", note, marked)
 
 
 def _accuracy(analysis: Analysis) -> Part:

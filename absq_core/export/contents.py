@@ -92,7 +92,7 @@ class Contents:
         discussed = [
             name for name in self.analysis.categories if len(self.analysis.opinion_table.rows(name))
         ]
-        return list(dict.fromkeys([*pointed, *discussed]))
+        return sorted(dict.fromkeys([*pointed, *discussed]), key=OTHER.__eq__)
 
     @property
     def own_categories(self) -> list[str]:
@@ -117,18 +117,20 @@ class Contents:
 
     @property
     def description(self) -> str:
-        """What was analysed, and how, in a sentence or two."""
+        """What was analysed."""
         analysis, source = self.analysis, self.analysis.source
         reviews = counted(source.reviews, "review")
         if len(analysis.reviews) < source.reviews:
             reviews = f"{len(analysis.reviews):,} of the {reviews}"
         origin = "given by the file" if source.extractor is None else "found by the model"
-        precision = f", in {' or '.join(source.precisions)} precision" * bool(source.precisions)
         skipped = "".join(f" Rows skipped ({why}): {n:,}." for why, n in source.skipped.items())
-        return (
-            f"{counted(len(analysis.records), 'opinion')} in {reviews}, {origin}. "
-            f'Sentiments were read by the "{analysis.profile.name}" model{precision}.{skipped}'
-        )
+        return f"{counted(len(analysis.records), 'opinion')} in {reviews}, {origin}.{skipped}"
+
+    @property
+    def method(self) -> str:
+        precisions = self.analysis.source.precisions
+        precision = f", in {' or '.join(precisions)} precision" * bool(precisions)
+        return f'Sentiments were read by the "{self.analysis.profile.name}" model{precision}.'
 
     @property
     def notices(self) -> list[str]:

@@ -12,10 +12,11 @@ from plotly.offline import get_plotlyjs
 from absq_core import charts
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import OTHER
 from absq_core.charts.rows import MARKS
+from absq_core.charts.scope import with_scope
 from absq_core.export.appendix import appendix
 from absq_core.export.contents import Contents
-from absq_core.export.provenance import Provenance
 from absq_core.insights import complaint_trend, differences
 from absq_core.insights.conclusions.additions import what_changed
 from absq_core.insights.conclusions.finding import Finding
@@ -66,7 +67,8 @@ def render(contents: Contents) -> str:
         plotly=get_plotlyjs(),
         contents=contents,
         analysis=analysis,
-        marked=Provenance(analysis).chart,
+        marked=lambda chart: with_scope(chart, analysis, with_checks=False),
+        wider=listed.wider_shares(analysis),
         changes=what_changed(analysis),
         dates=_date_range(analysis),
         overview=[charts.complaints(contents.complaints), charts.overview(contents.overview)],
@@ -135,7 +137,7 @@ def _shown(contents: Contents, table: pd.DataFrame, kind: str) -> list[str]:
     pointed = [one.category for one in contents.findings if one.kind == kind and one.category]
     held = set(table["category"].unique())
     names = [name for name in dict.fromkeys([*pointed, *contents.focus]) if name in held]
-    return names[:_FOCUS_CATEGORIES]
+    return ([name for name in names if name != OTHER] or names)[:_FOCUS_CATEGORIES]
 
 
 def _part_of(shown: int, total: int) -> str:

@@ -68,7 +68,7 @@ def _sheets(contents: Contents, most_opinions: int) -> Iterator[Sheet]:
     rows = [(finding.title, finding.text) for finding in contents.findings]
     rows += [("Note", notice) for notice in contents.notices]
     rows.append(("What the figures rest on", analysis.basis))
-    source = f"{analysis.source.name}: {contents.description}"
+    source = f"{analysis.source.name}: {contents.description} {contents.method}"
     yield Sheet("Findings", source, pd.DataFrame(rows, columns=["Finding", "Detail"]), prose=True)
 
     note = f"The weakest category first. Net is positive less negative. {_INTERVALS}"

@@ -10,6 +10,7 @@ from unicodedata import bidirectional, east_asian_width
 import pandas as pd
 
 from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import OTHER
 from absq_core.readers.wording import day
 
 
@@ -44,6 +45,8 @@ def subject(category: str) -> str:
     quoted as it stands.
     """
     name = category_name(category)
+    if category == OTHER:
+        return "other things"
     if name == category:
         return f"“{kept_apart(name)}”"
     return name if name[:2].isupper() else kept_apart(name[:1].lower() + name[1:])

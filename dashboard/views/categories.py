@@ -12,7 +12,8 @@ from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.tables.passages import passages
-from absq_core.insights.wording import shortened
+from absq_core.insights.tables.ranking import is_specific
+from absq_core.insights.wording import percent, shortened
 from absq_core.readers.wording import counted
 from page_text import link_button, literal
 from state import session
@@ -83,12 +84,18 @@ def show_actions() -> None:
         undo_button(view, "categories")
 
 
+def rank(name: str) -> tuple[bool, float, str]:
+    """As on Overview."""
+    return not is_specific(view.analysis, name), -shares[name][0], name
+
+
 def show_list(chosen: str) -> None:
-    caption = "With the reviews found to complain"
+    caption = "The share of reviews that complain"
     with st.card("Categories", caption=caption, key="panel-categories", height="content"):
         for number, name in enumerate(names):
+            label = literal(shortened(category_name(name), 40))
             st.button(
-                f"{literal(shortened(category_name(name), 40))} &nbsp;**{counts[name]:,}**",
+                f"{label} &nbsp;**{percent(shares[name][0])}**",
                 key=f"category-{number}",
                 type="primary" if name == chosen else "secondary",
                 width="stretch",
@@ -97,10 +104,15 @@ def show_list(chosen: str) -> None:
 
 
 def show_category(name: str) -> None:
-    caption = f"Complaints found in {counted(counts[name], 'review')}. "
-    caption += sentence_list.trust(view.analysis, name)
+    share, low, high = map(percent, shares[name])
+    caption = f"{share} of reviews complain, between {low} and {high}"
     title = literal(category_name(name))
     with st.card(title, caption=caption, key="panel-category", height="content"):
+        st.caption(
+            f"Complaints were found in {counted(int(table.listed(name).sum()), 'review')}; the "
+            "share allows for those that absq misses or misfiles. "
+            + sentence_list.trust(view.analysis, name)
+        )
         with st.container(horizontal=True, vertical_alignment="center", key="links-category"):
             link_button("Read what they say", partial(to_evidence, name), key="read")
             if name != OTHER:
@@ -137,8 +149,8 @@ show_entry()
 show_actions()
 category_edits.carry_out("categories")
 
-counts = {name: int(table.listed(name).sum()) for name in table.categories}
-if names := sorted(counts, key=lambda name: (name == OTHER, -counts[name])):
+shares = {name: table.shares(name)[:, 0] for name in table.categories}
+if names := sorted(shares, key=rank):
     chosen = view.selection.category or names[0]
     left, right = st.columns([3, 8])
     with left:

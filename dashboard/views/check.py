@@ -29,7 +29,7 @@ from widgets.chart_cards import download
 from widgets.page_head import header, undo_button
 
 REVIEWS, OPINIONS, ANSWERED = TABS = "Reviews", "Single opinions", "Your answers"
-RANGES_SHOWN = 8
+RANGES_SHOWN = 20
 CONTEXT = 160  # letters on either side of an opinion's sentence
 SHEET_SIZE = 100
 SHEET_SEED = 1  # not the page's, so that a team and this page are not given the same reviews
@@ -178,6 +178,7 @@ def show_ranges(shares: Callable[[Analysis, list[str]], pd.DataFrame]) -> None:
 
     before = between_checks((tab, view.selection.level, view.filters), unchecked)
     now = shares(view.analysis, list(before.index))
+    now = now.sort_values("estimate", ascending=False, kind="stable")
     top = max([0.01, *before["high"], *now["high"]])
     rows = (
         f"<li><span>{percent(share)} <small>between {percent(low)} and {percent(high)}</small>"
@@ -187,6 +188,8 @@ def show_ranges(shares: Callable[[Analysis, list[str]], pd.DataFrame]) -> None:
         for name, share, low, high in now.itertuples()
     )
     st.html(f'<ul class="ranges tone-negative">{"".join(rows)}</ul>')
+    if len(table.checkable) > RANGES_SHOWN:
+        st.caption(f"The leading {len(now)} of {len(table.checkable)} categories.")
 
 
 def take_sheet(key: str) -> None:

@@ -92,7 +92,7 @@ def show_themes(themes: pd.DataFrame) -> None:
         for place, row in enumerate(themes.itertuples()):
             changes = {"sentiment": row.sentiment, "theme": row.problem}
             name = row.problem if sentiment else f"{SIGNS[row.sentiment]} {row.problem}"
-            theme_button(str(place), name, row.reviews, partial(select, **changes))
+            theme_button(str(place), name, partial(select, **changes), row.reviews)
 
 
 def bars(table: pd.DataFrame, names: list[str], notes: list[str]) -> None:

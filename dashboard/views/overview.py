@@ -51,7 +51,8 @@ if not view.analysis.checks_note:  # which the head of the page has
     st.caption(literal(view.memo("basis", lambda: view.analysis.basis)))
 with st.container(horizontal=True, key="links-categories"):
     if any(map(table.is_rough, table.checkable)):
-        link_button("Check some reviews to firm them up", partial(go_to, "check"), key="to-check")
+        words = f"Check {'more' if len(view.whole.marks) else 'some'} reviews for firmer shares"
+        link_button(words, partial(go_to, "check"), key="to-check")
     if view.whole.scheme.kind in ("model", "discovered"):
         link_button("Name your own categories", partial(go_to, "categories"), key="own-categories")
 complaints = view.memo("complaints", lambda: insights.complaints(view.analysis))

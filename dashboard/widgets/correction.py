@@ -59,7 +59,8 @@ def show(view: View, row: Any) -> None:
 
     def correct(change: Change) -> None:
         if save(view, "corrections", f"the correction of “{shortened(row.sentence, 40)}”", change):
-            st.toast("Changed. You can take it back under Your answers.", icon=":material/check:")
+            moves = " absq learns from it, so similar reviews may move too." * is_complaint
+            st.toast(f"Changed.{moves} Take it back under Your answers.", icon=":material/check:")
 
     is_complaint = row.sentiment == "negative"
     changes = _of_complaint(view, row) if is_complaint else _of_opinion(view, row)

@@ -39,7 +39,7 @@ def show(name: str, finding: Finding, view: View, *, to_figures: bool = True) ->
             with st.container(horizontal=True, gap="xxsmall", key=f"themes-{name}"):
                 for place, theme in enumerate(finding.themes):
                     opened = partial(read, theme=theme.name)
-                    theme_button(f"{name}-{place}", theme.name, theme.reviews, opened)
+                    theme_button(f"{name}-{place}", theme.name, opened)
         with st.container(horizontal=True, key=f"links-{name}"):
             if finding.category and finding.sentiment:
                 link_button("Read the sentences", read, key=f"read-{name}")
@@ -47,8 +47,8 @@ def show(name: str, finding: Finding, view: View, *, to_figures: bool = True) ->
                 _figures_link(name, finding)
 
 
-def theme_button(key: str, name: str, reviews: int, on_click: Callable[[], None]) -> None:
-    label = f"{literal(shortened(name))} &nbsp;**{reviews:,}**"
+def theme_button(key: str, name: str, on_click: Callable[[], None], reviews: int = 0) -> None:
+    label = literal(shortened(name)) + f" &nbsp;**{reviews:,}**" * bool(reviews)
     st.button(label, key=f"theme-{key}", size="small", on_click=on_click)
 
 

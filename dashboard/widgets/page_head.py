@@ -87,7 +87,8 @@ def _chips(view: View, themes: bool) -> None:
     chosen = view.selection
     chips: dict[str, Callable[[], None]] = {}
     if themes and chosen.theme:
-        chips[f"theme: {chosen.theme}"] = partial(select, theme=None)
+        kind = {"positive": "praise", "neutral": "remark"}.get(chosen.sentiment or "", "problem")
+        chips[f"{kind}: {chosen.theme}"] = partial(select, theme=None)
     if chosen.file != workspace.MAIN:
         second = chosen.file == workspace.SECOND
         name = "second file" if second else f"extractor: {extractor_name(chosen.file)}"

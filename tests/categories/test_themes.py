@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from absq_core.categories.themes.naming import true_phrase
+from absq_core.categories.themes.naming import bare_thing, common_thing, true_phrase
 from absq_core.categories.themes.wording import shortened, wording
 
 
@@ -77,6 +77,23 @@ def test_one_members_claim_does_not_name_a_theme_that_shares_only_its_subject():
     texts = [f"the speaker is {word}" for word in ("poor", "purple", "sticky", "wobbly", "wet")]
     assert name_of(*texts) == "Speaker is poor"
     assert name_of(*texts, *["the speaker is sticky"] * 4) == "Speaker is sticky"
+
+
+def test_a_name_has_no_stray_quotation_mark():
+    assert name_of(*["“free” bulb is missing"] * 2) == "Free bulb is missing"
+
+
+def test_a_thing_is_a_noun_and_not_the_products_name():
+    assert common_thing(["hard to set up", "it gave up"], "up") == ""
+    aspects = ["the dot", "echo dot", "up", "the speaker", "set up"]
+    things = [bare_thing(one, {"echo", "dot"}) for one in aspects]
+    assert things == [
+        "",
+        "",
+        "",
+        "speaker",
+        "set up",
+    ]
 
 
 def test_a_complaint_is_not_named_as_praise():

@@ -100,7 +100,7 @@ def test_a_search_covers_all_categories_and_either_apostrophe(user, simulated):
 def test_a_findings_theme_leads_to_its_sentences_and_where_they_are_said(analyst):
     analyst.app.button(key="theme-1-0").click()
     chip, group = analyst.run().chips
-    assert (chip[:7], group) == ("theme: ", "branch: South")
+    assert (chip[:9], group) == ("problem: ", "branch: South")
     assert '<mark class="opinion">great</mark>' not in analyst.text
     assert re.search(r"<b>South</b>.*of its 100", analyst.text)
     assert analyst.set("Category", "FOOD#QUALITY").chips == [group]

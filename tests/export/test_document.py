@@ -45,6 +45,14 @@ def test_the_report_tells_the_story_and_marks_stored_results(small):
     assert not page.xpath("//*[@src] | //a")
 
 
+def test_the_checks_are_told_once_and_the_model_only_in_the_appendix(small):
+    checked = small.with_marks(0, {"FOOD#QUALITY": True}, chance=0.01)
+    page = parse(report(checked))
+    assert page.xpath("//main")[0].text_content().count("which is too few") == 1
+    assert "were read by" not in page.xpath("//main/header")[0].text_content()
+    assert "were read by" in page.xpath("//*[@id='appendix']")[0].text_content()
+
+
 def test_the_trend_says_why_it_can_disagree_with_the_finding(small):
     assert pooling_note(small)
     assert pooling_note(small) in parse(report(small)).xpath("//*[@id='trend']/p/text()")[0]

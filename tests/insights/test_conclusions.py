@@ -149,7 +149,7 @@ def test_a_theme_counts_the_reviews_that_its_finding_opens(story):
         part = behind(finding, story)
         rows = theme_passages(part, theme.name, finding.category, finding.sentiment)
         assert rows["review"].nunique() == theme.reviews
-        assert f"“{theme.name}” ({theme.reviews} reviews)" in finding.text
+        assert f"Most often: “{theme.name}”" in finding.text
         assert theme.name not in finding.brief
 
 

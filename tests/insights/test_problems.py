@@ -13,7 +13,7 @@ from absq_core.inference.meanings import Meanings
 from absq_core.inference.records import POSTERIORS
 from absq_core.insights import problems
 from absq_core.insights.tables.passages import theme_passages
-from absq_core.insights.tables.problems import grave_reports, tracked_share
+from absq_core.insights.tables.problems import grave_reports, tracked_share, wider_shares
 
 SAID = {
     "parking": [
@@ -84,6 +84,22 @@ def test_a_corrected_opinion_leaves_its_problem(hotel):
     assert problems(corrected)["reviews"].tolist() == [4, 4, 3]
     cleared = hotel.with_marks(0, dict.fromkeys(hotel.complaint_table.checkable, False))
     assert problems(cleared)["reviews"].tolist() == [4, 4, 3]
+
+
+def test_a_review_that_has_no_such_complaint_leaves_the_problem(hotel):
+    own = absq.refile(hotel, ["Parking", "Wifi", "Bed"])
+    parking = problems(own)["problem"][0]
+    for row in theme_passages(own, parking).itertuples():
+        corrected = own.with_marks(row.review, {row.category: False})
+        assert listed(corrected)[parking] == 4
+        assert row.sentence not in problems(corrected)["quotes"].sum()
+
+
+def test_a_catch_all_problem_says_that_its_category_is_larger(hotel):
+    parking, *_ = listed(hotel)
+    assert "Fees" not in wider_shares(hotel.rename_problem(parking, "Fees"))
+    vague = hotel.rename_problem(parking, "Complaints about the parking")
+    assert wider_shares(vague)["Complaints about the parking"].startswith("Only part of Food")
 
 
 def test_edits_are_saved_and_are_the_users_work(hotel):

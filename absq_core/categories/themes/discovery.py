@@ -7,6 +7,7 @@ from absq_core.categories.scheme import CategoryList
 from absq_core.categories.themes.finding import grouped_clauses, spokesmen
 from absq_core.categories.themes.fitted import fitted
 from absq_core.categories.themes.grouping import Subjects
+from absq_core.categories.themes.naming import bare_thing
 
 OVERALL = "Overall"
 _FEWEST, _MOST = 5, 13  # beside Overall
@@ -39,10 +40,10 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     if len(clauses) < _TOO_FEW_TO_GROUP:
         table = members[(members["aspect"] != "") | (members["verdict"] < 0)]
         table = table.assign(group=table["row"], keyword=table["aspect"], typicality=1.0)
-    things = members["aspect"].value_counts().sort_index()
-    things = things[
-        (things >= min(_LEAST_NAMED, len(clauses) / 3)) & ~things.index.isin(subjects.proper_nouns)
-    ]
+    nouns = subjects.proper_nouns
+    bare = {aspect: bare_thing(aspect, nouns) for aspect in members["aspect"].unique()}
+    things = members["aspect"].map(bare).value_counts().sort_index()
+    things = things[things >= min(_LEAST_NAMED, len(clauses) / 3)]
     names = {}
     for group, own in table.groupby("group"):
         everyday, cosine, _ = subjects.everyday(own["row"].to_numpy())

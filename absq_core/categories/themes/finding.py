@@ -16,6 +16,7 @@ from absq_core.categories.themes.wording import themes_by_wording, wording
 from absq_core.categories.vectors import unit, unpack
 from absq_core.corpus import SENTIMENTS
 
+CATCH_ALL = "Complaints about"  # opens the name of a problem that gives only its subject
 _TYPES = {"theme": str, "tone": str, "typicality": np.float32, "grave": str}
 _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
 _OF_THE_WHOLE = claims(" ".join(ANY_PRODUCT))
@@ -160,7 +161,7 @@ def _name(
     else:
         subject, members = everyday.lower(), members[(each >= _ABOUT) & (cosine >= _NEAR)]
     article = "" if " and " in subject or " or " in subject else "the "
-    name = f"{'Complaints about' if is_complaint else 'Praise for'} {article}{subject}"
+    name = f"{CATCH_ALL if is_complaint else 'Praise for'} {article}{subject}"
     return name * (members["review"].nunique() >= _FEWEST), claims(subject), members
 
 

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import dropwhile
 
 import pandas as pd
 import regex
 
-from absq_core.categories.themes.wording import shortened
+from absq_core.categories.themes.wording import shortened, unquoted
 
 # Of a theme's clauses, that have each word of its name, and that have the chief one.
 _SHARED, _MOSTLY = 0.3, 0.45
@@ -17,6 +18,11 @@ _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,4}|[\w
 _GRAMMAR = regex.compile(
     r"the|an?|and|or|is|was|are|were|be|been|being|it|its|it['’]s|to|of|in|on|for|with|at|i|we|my"
     r"|our|they|this|that|have|had|has|very|so|as|there|you|not|do|does|did|\w+n['’]?t|too|me"
+)
+# These turn up in aspects ("set up", "this one"), and are no thing.
+_NO_NOUN = regex.compile(
+    r"up|down|out|off|over|back|away|by|from|about|thru|through|all|any|some|other|one|these|those"
+    r"|your|their|his|her|them|no|new|more"
 )
 _LEAD_IN = regex.compile(
     r"""^(?:[^\p{L}\p{N}$€£@\#]+ | \d[.)]\s
@@ -82,17 +88,24 @@ def true_phrase(members: pd.DataFrame, nouns: Collection[str], *, is_complaint: 
             faults = cost + _faults(name, nouns)
             if faults < _UNFIT and _judges(name, is_complaint=is_complaint):
                 found.append((round(merit + 0.3 * sum(shared) / len(members) - faults, 3), name))
-    return shortened(max(found)[1]) if found else ""
+    return shortened(unquoted(max(found)[1])) if found else ""
 
 
 def common_thing(texts: list[str], word: str) -> str:
     """The word, with the next if they go together ("drive thru"). Nothing unless most have it."""
     uses = [own for text in texts if word in (own := _WORD.findall(text.lower()))]
-    if len(uses) < _MOSTLY * len(texts):
+    if len(uses) < _MOSTLY * len(texts) or _NO_NOUN.fullmatch(word):
         return ""
     after = Counter([*own, ""][own.index(word) + 1] for own in uses)
     usual = [one for one, count in after.items() if count > max(len(uses) / 2, 2) and claims(one)]
     return " ".join([word, *usual])
+
+
+def bare_thing(aspect: str, nouns: Collection[str]) -> str:
+    """Without its article. Nothing if it has no noun but those of `nouns`, as "the dot" may."""
+    words = list(dropwhile(is_grammar, aspect.split()))
+    has_noun = any(word not in nouns and not _NO_NOUN.fullmatch(word) for word in words)
+    return unquoted(" ".join(words)) * has_noun
 
 
 def claims(text: str) -> frozenset[str]:

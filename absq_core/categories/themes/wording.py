@@ -24,6 +24,7 @@ _PRONOUN = re.compile(
     re.IGNORECASE,
 )
 _COMPOUND = re.compile(r"\b[^\W\d_]{1,20}(?:-[^\W\d_]{1,20})+\b")
+_QUOTE = re.compile('["“”„]')
 _LONGEST_NAME, _SHORT_SENTENCE = 60, 22
 
 
@@ -53,11 +54,16 @@ def shortened(text: str, longest: int = _LONGEST_NAME) -> str:
     return text[: gap if gap > 0 else longest - 1].rstrip(" ,;:") + "…"
 
 
+def unquoted(name: str) -> str:
+    """A phrase that is cut from a sentence may have one quotation mark of a pair."""
+    return name if len(_QUOTE.findall(name)) % 2 == 0 else _QUOTE.sub("", name)
+
+
 def _as_name(phrase: str) -> str:
     # A theme holds other scores too, and its count would follow this one.
     bare = without_scores(phrase) if any(map(str.isdigit, phrase)) else phrase
     name = " ".join((bare or phrase).split())
-    return shortened(name.strip(' .,!;:-–—*"“”。！、।') or name)
+    return shortened(unquoted(name.strip(' .,!;:-–—*"“”。！、।')) or name)
 
 
 def _texts(records: pd.DataFrame) -> Iterator[tuple[str, str, str, bool]]:

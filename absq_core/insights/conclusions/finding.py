@@ -9,7 +9,6 @@ from absq_core.analysis import Analysis
 from absq_core.insights.tables.parts import Measure
 from absq_core.insights.tables.problems import problems
 from absq_core.insights.wording import kept_apart
-from absq_core.readers.wording import counted
 
 Kind = Literal["priority", "group", "change", "weakest", "next", "overall", "strength", "few"]
 Tone = Literal["bad", "good", "neutral"]
@@ -67,6 +66,6 @@ def with_themes(finding: Finding, analysis: Analysis) -> Finding:
 def _most_often(found: tuple[Theme, ...]) -> str:
     if not found:
         return ""
-    counts = [counted(found[0].reviews, "review"), *(f"{one.reviews:,}" for one in found[1:])]
-    named = (f"“{kept_apart(one.name)}” ({n})" for one, n in zip(found, counts, strict=True))
+    # No counts: those of one category or group would contradict the list of problems.
+    named = (f"“{kept_apart(one.name)}”" for one in found)
     return f" Most often: {', '.join(named)}."

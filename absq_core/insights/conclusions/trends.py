@@ -115,7 +115,8 @@ def _unchanged(
     category: str, point: ChangePoint | None, pooled: ChangePoint | None, by: str | None
 ) -> Finding:
     title, about = "No clear lasting change", f"complaints about {subject(category)}"
-    text = _among(by, f"no date since which {about} have been commoner or rarer stands out.")
+    text = f"{upper(about)} show no clear, lasting rise or fall"
+    text += f", comparing reviews of the same {column_noun(by)}." if by else "."
     if point is None or point.verdict == TOO_FEW:
         title = "Too few to show a change"
         text = f"Too few reviews have dates to tell whether {about} have changed. "

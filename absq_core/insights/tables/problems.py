@@ -9,6 +9,9 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.categories.clauses import clause_rows
+from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import OTHER
+from absq_core.categories.themes.finding import CATCH_ALL
 from absq_core.categories.themes.grave import KINDS
 from absq_core.corpus import SENTIMENTS
 from absq_core.errors import InputError
@@ -17,7 +20,10 @@ from absq_core.insights.tables.periods import usable_dates
 from absq_core.insights.wording import percent, roughly, shortened
 from absq_core.quantification.differences import ALPHA, Tally, clearest_step, corrected
 
-COUNTS_NOTE = "The commonest first. A model grouped and counted them, so the counts are rough."
+COUNTS_NOTE = (
+    "The commonest first. A model grouped them, so the counts are rough: "
+    "the figure to quote is a category's share, with its range."
+)
 GRAVE_NOTE = "These seem to report harm or wrongdoing. Read them before you act."
 _QUOTES, _SHORTLIST = 2, 8
 _READABLE = 25, 170  # characters of a quoted sentence
@@ -86,6 +92,27 @@ def tracked_share(analysis: Analysis, name: str) -> str:
     return f"Tracked: {share} of reviews, between {low} and {high}"
 
 
+def wider_shares(analysis: Analysis) -> dict[str, str]:
+    """In words, by problem: the larger share of the category that most of a catch-all lies in.
+
+    Named only for its subject, such a problem would pass for every complaint of that.
+    """
+    table, said, words = analysis.complaint_table, mentions(analysis), {}
+    said = said[said["problem"].str.startswith(CATCH_ALL)]
+    if said.empty:
+        return {}
+    listed = {name: table.quotes(name)["clause"] for name in table.categories if name != OTHER}
+    for problem, own in said.groupby("problem")["clause"]:
+        held = {name: own.isin(clauses).mean() for name, clauses in listed.items()}
+        home = max(held, key=held.__getitem__, default=OTHER)
+        if held.get(home, 0) < 0.5 or home == problem:
+            continue
+        if (share := table.shares(home)[0, 0]) > len(own) / len(analysis.reviews):
+            name = category_name(home)
+            words[str(problem)] = f"Only part of {name}: {percent(share)} of reviews in all"
+    return words
+
+
 def _clauses(analysis: Analysis, sentiment: str) -> pd.DataFrame:
     """Those of this tone, less any whose opinion the user has said to be of another."""
     clauses, records = analysis.clauses, analysis.records
@@ -101,21 +128,34 @@ def _clauses(analysis: Analysis, sentiment: str) -> pd.DataFrame:
     confirmed = clauses.index[rows[is_confirmed]]
     denied = clauses.index[rows[(answers >= 0) & ~is_confirmed]].difference(confirmed)
     if sentiment == "negative" and len(analysis.marks):
-        denied = denied.union(_cleared(analysis))
+        denied = denied.union(_cleared(analysis, said["theme"].replace(analysis.problem_names)))
     said = said[~said.index.isin(denied)].join(clauses[["review", "text"]])
     return said.assign(checked=said.index.isin(confirmed))
 
 
-def _cleared(analysis: Analysis) -> pd.Index:
-    """The clauses that were shown as complaints, of reviews that the user said have none such."""
-    table = analysis.complaint_table
+def _cleared(analysis: Analysis, themes: pd.Series) -> pd.Index:
+    """The clauses that were shown as complaints, of reviews that the user said have none such.
+
+    With each go the review's other clauses of its theme, which would only take its place.
+    """
+    table, clauses = analysis.whole.complaint_table, analysis.whole.clauses
+    is_read_whole = np.all([table.checked(name) for name in table.checkable], axis=0)
     shown: list[int] = []
     upheld: list[int] = []
     for name in table.checkable:
-        checked = table.checked(name)
-        for found, rows in ((shown, table.readings(name) > 0.5), (upheld, table.listed(name))):
-            found.extend(table.quotes(name, np.flatnonzero(checked & rows))["clause"])
-    return pd.Index(shown, dtype=int).difference(upheld)
+        checked, listed, first = table.checked(name), table.listed(name), table.unlearnt(name)
+        # What is learnt from a denial lowers that review's reading, and can move its quote.
+        was_shown = (first.margins > 0) | (table.readings(name) > 0.5)
+        if marks := table.verdicts.get(name):
+            was_shown |= (marks.labels == 0) & np.isnan(marks.chances) & ~is_read_whole
+        denied = np.flatnonzero(checked & ~listed & was_shown)
+        shown += [*table.quotes(name, denied)["clause"], *clauses.index[first.clauses[denied]]]
+        upheld.extend(table.quotes(name, np.flatnonzero(checked & listed))["clause"])
+    cleared = pd.Index(shown, dtype=int).difference(upheld)
+    themes = themes[themes != ""]
+    pairs = pd.MultiIndex.from_arrays([clauses["review"].loc[themes.index], themes])
+    alike = themes.index[pairs.isin(pairs[themes.index.isin(cleared)])]
+    return cleared.union(alike).difference(upheld)
 
 
 def _grave(analysis: Analysis) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from absq_core.insights.tables.problems import (
     grave_reports,
     tracked_share,
     trend_words,
+    wider_shares,
 )
 from absq_core.insights.wording import percent
 from absq_core.readers.wording import counted
@@ -34,9 +35,9 @@ _LINK: dict[str, Any] = {"type": "tertiary", "size": "small"}
 
 def show_problems(view: View) -> None:
     table = view.memo("problems", lambda: insights.problems(view.analysis, top=_MOST))
-    with table_card("Problems", "problems", partial(_for_saving, table), COUNTS_NOTE):
-        if table.empty:
-            st.caption("No two reviews make the same complaint.")
+    with table_card("Problems", "problems", partial(_for_saving, table)):
+        # Not in the card's head, which cuts a long line short on a phone.
+        st.caption(COUNTS_NOTE if len(table) else "No two reviews make the same complaint.")
         shown = table if session.get(_ALL) else table[:_FIRST]
         with st.container(key="ranked-problems", gap=None):
             for row in shown.itertuples():
@@ -83,7 +84,8 @@ def _problem(view: View, row: Any, names: list[str]) -> None:
         on_click=partial(session.put, _EDITING, None if is_open else row.problem),
         **_LINK,
     )
-    remarks = [trend_words(row), tracked_share(view.analysis, row.problem)]
+    wider = view.memo("wider shares", partial(wider_shares, view.analysis))
+    remarks = [trend_words(row), tracked_share(view.analysis, row.problem), wider.get(row.problem)]
     tags = "".join(f'<span class="tag">{escape(text)}</span> ' for text in remarks if text)
     st.html(_quotes(row.quotes, "negative") + tags)
     if is_open:
