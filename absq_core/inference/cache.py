@@ -14,7 +14,7 @@ from absq_core.errors import AbsqError
 from absq_core.inference.jobs import Job, Outcome, Prediction
 
 # Raise this with any change to the code that alters what a given network answers.
-_VERSION = 2
+_VERSION = 3
 _MOST_BYTES = 2 * 10**9
 _RESUMABLE_SECONDS = 12 * 3600
 _DECODER = msgspec.msgpack.Decoder(list[Prediction])

@@ -69,7 +69,7 @@ def test_a_typed_date_holds_from_enter_to_the_sentences_of_a_point(page):
     expect(card.locator(".xtick").first).to_have_text("Aug2026")
     point = card.locator(".scatterlayer .point").first
     point.hover(force=True)
-    share = re.search(r"\d+%", card.locator(".hovertext").text_content())[0]
+    share = re.match(r"\d+%", card.locator(".hovertext tspan.line").nth(1).text_content())[0]
     point.click(force=True)
     expect(page.get_by_role("button", name="from 15 Aug 2026 until 31 Aug 2026")).to_be_visible()
     expect(page.locator(".figures")).to_contain_text(share)

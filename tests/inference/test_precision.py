@@ -8,4 +8,4 @@ def test_a_saved_analysis_and_its_report_say_the_precision(tmp_path):
     absq.save(absq.analyze(corpus, model=model, themes=False), tmp_path / "a.absq")
     analysis = absq.load(tmp_path / "a.absq")
     assert analysis.source.precisions == ("fp32",)
-    assert "in fp32 precision" in Contents(analysis).description
+    assert "in fp32 precision" in Contents(analysis).method
