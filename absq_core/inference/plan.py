@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import pandas as pd
+import regex
 
 from absq_core.corpus import Corpus, Opinion, Passage, Span
 from absq_core.inference.jobs import Job
@@ -15,6 +16,7 @@ from absq_core.text.non_answers import is_non_answer
 
 # A text with given aspects is taken whole unless it is this long, and so clearly no one sentence.
 _LONG_TEXT = 300
+_EMOJI = regex.compile(r"(?![⭐🌟])\p{Emoji_Presentation}|[❤☹☺]")  # stars are a score, not praise
 
 
 class Sentence(NamedTuple):
@@ -68,7 +70,8 @@ def _raw(passage: Passage, spec: EncoderSpec) -> Iterator[Sentence]:
     for section, heading, body in sections_of(passage, spec):
         parts = spec.splitter.sentences(section.of(text))
         for sentence in [section] if is_whole else (_moved(part, section) for part in parts):
-            if is_non_answer(text[max(sentence.start, body) : sentence.end]):
+            said = text[max(sentence.start, body) : sentence.end]
+            if is_non_answer(said) and not (spec.reads_emoji and _EMOJI.search(said)):
                 continue
             cues = cued(sentence.of(text), heading) if spec.reads_headings else ()
             for span, cue in [(_moved(s, sentence), cue) for s, cue in cues] or [(sentence, None)]:

@@ -17,6 +17,7 @@ class EncoderSpec:
     adapter_rank: int = 16  # 0 trains, and stores, those layers whole
     splitting: Splitting = "english"
     reads_headings: bool = False  # it is told when a sentence stands under "Cons:" or the like
+    reads_emoji: bool = False  # it was taught them as verdicts, so a text of nothing else is read
 
     def __post_init__(self) -> None:
         if not self.revision:

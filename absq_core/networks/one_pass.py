@@ -126,7 +126,9 @@ class OnePassExtractor(nn.Module):
         judged = self._judge(states, [_Pair(row, aspect, span) for span in (None, *phrases[row])])
         return self.categories[int((judged.valid.sigmoid() @ judged.category.softmax(-1)).argmax())]
 
-    def loss(self, states: WordStates, gold: Sequence[Lesson | None]) -> Tensor:
+    def loss(
+        self, states: WordStates, gold: Sequence[Lesson | None], span_share: float = 1
+    ) -> Tensor:
         """The mean loss per sentence."""
         known = [row for row, lesson in enumerate(gold) if lesson]
         if not known:
@@ -160,7 +162,7 @@ class OnePassExtractor(nn.Module):
             for own, guessed in zip(spans, guesses, strict=True):
                 own.update(list(guessed)[:4])
         pairing = self._pairing_loss(states, _pairs(aspects, phrases), lessons)
-        return (0.5 * tagging + 0.5 * opinionated + pairing) / len(gold)
+        return (0.5 * opinionated + span_share * (0.5 * tagging + pairing)) / len(gold)
 
     def _pairing_loss(
         self, states: WordStates, pairs: list[_Pair], lessons: Sequence[Lesson]

@@ -45,7 +45,8 @@ def train_network(
             )
         total = states.words.new_zeros((), requires_grad=True)
         if recipe.extracts:
-            total = total + network.extractor.loss(states, list(map(_lesson, batch)))
+            lessons = list(map(_lesson, batch))
+            total = total + network.extractor.loss(states, lessons, recipe.span_share)
         if targets := list(_targets(batch, recipe.classifier.uses_phrase)):
             logits, _ = network.classifier(states, targets)
             wanted = logits.new_tensor([row for example in batch for row in _wanted(example)])

@@ -79,6 +79,7 @@ class Recipe:
     extracts: bool = True
     balance: float = 0.5  # 0 weighs every opinion alike; 1, every sentiment
     label_smoothing: float = 0.02
+    span_share: float = 1  # the weight of finding an opinion's words, beside that of its verdict
     test_samples: int = 100  # per category and protocol, in the stored results
     thresholds: Thresholds | None = None  # left out, they are chosen on held-out reviews
     data: Data = Data()

@@ -6,6 +6,7 @@ import absq_core as absq
 from absq_core.progress import silent
 from absq_core.training.examples import Split
 from absq_core.training.general.leakage import near
+from absq_core.training.general.marked import marked_examples
 from absq_core.training.general.people import with_people
 from absq_core.training.general.sources import with_translations
 from absq_core.training.general.teacher import taught
@@ -73,3 +74,15 @@ def test_a_sentence_is_near_a_test_if_it_shares_its_rarer_words():
     texts = ["It shrank two sizes in one wash", "NO towels!", "No pillows", "It was in the wash"]
     tests = ["Shrank two sizes in the first wash.", "no towels", *filler]
     assert near(texts, tests).tolist() == [True, True, False, False]
+
+
+def test_a_reviews_marks_correct_what_the_model_read(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("absq_core.training.general.marked.MOST_REVIEWS", 1)
+    path = tmp_path / "a_dev.csv"
+    path.write_text(
+        "id,text,complaints\n1,The soup was cold.,Food\n"
+        "2,The pizza was delicious.,Food\n3,The pasta was delicious.,\n"
+    )
+    marked, unmarked = marked_examples(absq.load_model(tiny_model), path, RECIPE)
+    assert (marked.text, marked.complains) == ("The pizza was delicious.", True)
+    assert (unmarked.text, unmarked.complains) == ("The pasta was delicious.", False)

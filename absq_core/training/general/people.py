@@ -8,8 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from absq_core.corpus import Corpus, Opinion, Passage, Review, Span
+from absq_core.inference.model import load_model
 from absq_core.readers import read
 from absq_core.training.examples import Example, Split, examples_of
+from absq_core.training.general.marked import marked_examples
 from absq_core.training.recipe import Recipe
 
 # OpeNER's aspects begin with their article, and no other set's do.
@@ -30,16 +32,20 @@ def read_set(path: Path) -> Corpus:
 
 def with_people(split: Split, data: Path, recipe: Recipe) -> Split:
     """Add the recipe's `people` files, less a share of their reviews, which is held out."""
-    train, held_out = list(split.train), list(split.held_out)
+    train, held_out, added = list(split.train), list(split.held_out), list(split.added)
     seen = {example.key for example in train + held_out}
     for pattern, repeats in recipe.data.people.items():
         for path in sorted(data.glob(pattern)):
+            if path.parent.name == "coded":  # partly the model's own labels, so never held out
+                marked = marked_examples(load_model(recipe.start_from), path, recipe)
+                added += (replace(example, repeats=repeats) for example in marked)
+                continue
             for example in _examples(path, recipe):
                 if example.key not in seen:
                     seen.add(example.key)
                     part = held_out if is_held_out(example.review, recipe) else train
                     part.append(replace(example, repeats=repeats))
-    return replace(split, train=train, held_out=held_out)
+    return replace(split, train=train, held_out=held_out, added=added)
 
 
 def is_held_out(review: str, recipe: Recipe) -> bool:

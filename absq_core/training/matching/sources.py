@@ -16,7 +16,7 @@ from absq_core.inference.meanings import Meanings
 from absq_core.readers import read
 
 CODED = ("apps", "fast_food", "restaurants", "phones_vi", "cars_id", "transport_de")
-_MOST_REVIEWS = 1500
+MOST_REVIEWS = 1500
 _FEWEST_COMPLAINTS = 5
 # Where the coded sets' categories are also those of `restaurants`.
 _AS_CODES: dict[str, dict[tuple[str, ...], tuple[str, ...]]] = {
@@ -48,7 +48,7 @@ class Coded:
 
 def coded_set(data: Path, name: str, split: str) -> Coded:
     table = pd.read_csv(data / "coded" / f"{name}_{split}.csv", dtype=str, na_filter=False)
-    table = table[:_MOST_REVIEWS]
+    table = table[:MOST_REVIEWS]
     file = table.drop(columns="complaints").to_csv(index=False).encode()
     corpus = read(file, name=f"{name}.csv", text_columns=["text"], id_column="id")
     analysis = analyze(corpus, themes=False, cache=True)
