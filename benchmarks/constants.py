@@ -57,14 +57,14 @@ def cross_fitted(profile: Profile, rng: np.random.Generator) -> Iterator[Case]:
             rows = np.flatnonzero(~fit & (categories == category))
             size, reference = (
                 sample_size(category, len(rows)),
-                half.opinion_table.reference(category, "given"),
+                half.reference(category, "given"),
             )
             for protocol in list(PROTOCOLS) * (SAMPLES if size else 0):
                 drawn = rows[PROTOCOLS[protocol](labels[rows], size, rng)]
                 true = shares_of(labels[drawn])
                 yield Case(protocol, profile.name, opinions.take(drawn), reference, true)
         # The shifted protocol repeats opinions. Here each is there once, of any category.
-        rows, pooled = np.flatnonzero(~fit), half.opinion_table.reference("", "given")
+        rows, pooled = np.flatnonzero(~fit), half.reference("", "given")
         for size in (15, 30, 60) * SAMPLES:
             drawn = np.unique(rows[shifted(labels[rows], size, rng)])
             true = shares_of(labels[drawn])
