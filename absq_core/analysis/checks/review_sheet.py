@@ -1,9 +1,11 @@
 """Whole reviews for people to check: which come next, and the sheet that a team fills in."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,6 +32,14 @@ _EVEN_SHARE = 0.3  # of the draws, so that no review's weight explodes
 _LONGEST_TEXT = 32_000  # a spreadsheet's cell holds little more
 
 Ids = Mapping[str, tuple[str, ...]]
+
+
+class _List(NamedTuple):
+    """Today's categories, at the level at which a sheet was drawn."""
+
+    ids: Ids
+    spellings: dict[str, str]
+    asked: set[str]  # those that the sheet asked about
 
 
 def waiting(tables: Tables, seed: int = 0) -> pd.Series:
@@ -114,7 +124,7 @@ def marks_for(
     if review not in tables.reviews.index:
         raise InputError(f"This analysis has no review at position {review}.")
     if unknown := [name for name in answers if name not in tables.ids]:
-        raise _unknown("The check", unknown[0], tables.ids)
+        raise _unknown(f"The check has the category {quoted(unknown[0])}", tables.ids)
     return mark_table(
         [(review, JOINT.join(tables.ids[name]), mark, chance) for name, mark in answers.items()]
     )
@@ -144,22 +154,26 @@ def draw_sheet(tables: Tables, count: int, seed: int) -> pd.DataFrame:
 def read_sheet(tables: Tables, source: str | Path | bytes, name: str) -> pd.DataFrame | None:
     """A sheet's filled rows as marks, or None if it is no sheet of reviews.
 
-    The first row that is wrong refuses the whole sheet.
+    Any row that is wrong refuses the whole sheet.
     """
     try:
         sheet = read_table(source, name=name, columns=[ANSWER], optional=_OPTIONAL)
     except InputError:
         return None
     reviews = _reviews(tables, sheet, name)
-    lists: dict[str, tuple[Ids, dict[str, str], set[str]]] = {}
+    filled = sheet[sheet[ANSWER] != ""]
+    lists = {
+        cell: _list_asked(tables, cell, f"{name}, row {row}")
+        for row, cell in filled["categories"].drop_duplicates().items()
+    }
+    _check_names(filled, lists, name)
     answers: dict[int, set[str]] = {}
     rows = []
-    for row in sheet[sheet[ANSWER] != ""].itertuples():
+    for row in filled.itertuples():
         place, review = f"{name}, row {row.Index}", int(reviews[row.Index])
-        if row.categories not in lists:
-            lists[row.categories] = _list_asked(tables, row.categories, place)
         ids, spellings, asked = lists[row.categories]
-        named = _named(getattr(row, ANSWER), spellings, ids, place)
+        written = _names_in(getattr(row, ANSWER), spellings)
+        named = {spellings[_plain(one)] for one in written} - {OTHER}
         if review in answers and answers[review] != named:
             raise InputError(f"{place} answers otherwise than an earlier row on the same review.")
         if review not in answers:
@@ -185,10 +199,9 @@ def _reviews(tables: Tables, sheet: pd.DataFrame, name: str) -> pd.Series:
     return found
 
 
-def _list_asked(tables: Tables, cell: str, place: str) -> tuple[Ids, dict[str, str], set[str]]:
-    """Today's categories at the sheet's level, their spellings, and those that it asked about."""
+def _list_asked(tables: Tables, cell: str, place: str) -> _List:
     if not cell:
-        return tables.ids, _spellings(tables.ids), set(complaint_table(tables).checkable)
+        return _List(tables.ids, _spellings(tables.ids), set(complaint_table(tables).checkable))
     offered = [_plain(part) for part in cell.split(";")]
     levels = [tables.ids, *(replace(tables, level=level).ids for level in LEVELS)]
     ids = max(levels, key=lambda own: len(_spellings(own).keys() & set(offered)))
@@ -198,20 +211,42 @@ def _list_asked(tables: Tables, cell: str, place: str) -> tuple[Ids, dict[str, s
             f"{place} asks about other categories than this analysis has. "
             "Use the analysis from which the sheet was drawn, or draw a new sheet."
         )
-    return ids, spellings, asked
+    return _List(ids, spellings, asked)
 
 
-def _named(cell: str, spellings: Mapping[str, str], ids: Ids, place: str) -> set[str]:
+def _names_in(cell: str, spellings: Mapping[str, str]) -> list[str]:
+    """As they were written. A comma divides them too, unless it is part of a name."""
     parts = [part for part in re.split(r"[;；\n]", cell) if _plain(part)]
     if [_plain(part) for part in parts] == [NONE]:
-        return set()
-    named = set()
+        return []
+    names: list[str] = []
     for part in parts or [cell]:
-        for one in [part] if _plain(part) in spellings else part.split(","):
-            if _plain(one) not in spellings:
-                raise _unknown(place, one.strip(), ids)
-            named.add(spellings[_plain(one)])
-    return named - {OTHER}
+        names += [part] if _plain(part) in spellings else part.split(",")
+    return [name.strip() for name in names]
+
+
+def _check_names(filled: pd.DataFrame, lists: Mapping[str, _List], file: str) -> None:
+    """Every unknown name is reported at once, so that the sheet need be mended only once."""
+    rows_by_name: dict[str, list[str]] = defaultdict(list)
+    choices: dict[str, tuple[str, ...]] = {}
+    for row in filled.itertuples():
+        ids, spellings, _ = lists[row.categories]
+        for name in dict.fromkeys(_names_in(getattr(row, ANSWER), spellings)):
+            if _plain(name) not in spellings:
+                rows_by_name[name].append(str(row.Index))
+                choices.update(ids)
+    if not rows_by_name:
+        return
+    places = {
+        name: f"row {rows[0]}" if len(rows) == 1 else f"rows {joined(rows)}"
+        for name, rows in rows_by_name.items()
+    }
+    if sum(map(len, rows_by_name.values())) == 1:
+        [(name, place)] = places.items()
+        raise _unknown(f"{file}, {place} has the category {quoted(name)}", choices)
+    names = joined(f"{quoted(name)} ({place})" for name, place in places.items())
+    noun = "category" if len(places) == 1 else "categories"
+    raise _unknown(f"{file} has the {noun} {names}", choices)
 
 
 def _spellings(ids: Ids) -> dict[str, str]:
@@ -229,9 +264,9 @@ def _plain(name: str) -> str:
     return " ".join(name.casefold().split()).lstrip("'").rstrip(".")
 
 
-def _unknown(place: str, name: str, ids: Collection[str]) -> InputError:
+def _unknown(found: str, ids: Ids) -> InputError:
     names = [_written(one) for one in ids if one != OTHER]
     return InputError(
-        f"{place} has the category {quoted(name)}, which this analysis does not. Write "
-        f'"{NONE}" alone, or any of these with ; between them: {"; ".join(names)}.'
+        f'{found}, which this analysis does not. Write "{NONE}" alone, or any of these with ; '
+        f"between them: {'; '.join(names)}."
     )

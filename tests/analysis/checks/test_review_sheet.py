@@ -82,6 +82,16 @@ def test_a_wrong_sheet_is_refused_by_its_row(analysis, sheet, change, message):
         analysis.with_checks(sheet.assign(**change))
 
 
+def test_every_misspelt_name_is_reported_at_once_with_its_rows(analysis, sheet):
+    answers = ["Servise; Fod quality; Servise", "Service", "food prices, Prises", "Servise"]
+    with pytest.raises(absq.InputError) as refusal:
+        analysis.with_checks(sheet.assign(checked_complaints=answers), name="May.csv")
+    assert str(refusal.value).startswith(
+        'May.csv has the categories "Servise" (rows 2 and 5), "Fod quality" (row 2) and '
+        '"Prises" (row 4), which this analysis does not. Write "none" alone, or any of these'
+    )
+
+
 def test_two_answers_on_one_review_are_refused(analysis, sheet):
     twice = pd.concat([sheet, sheet[:1].assign(checked_complaints="none")])
     with pytest.raises(absq.InputError, match="row 6 answers otherwise"):
