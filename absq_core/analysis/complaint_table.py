@@ -16,7 +16,7 @@ from absq_core.analysis.checks.draws import batch_trust, inverse_chances, stand_
 from absq_core.analysis.checks.marks import Verdicts, verdicts
 from absq_core.analysis.grouping import numbered_groups
 from absq_core.analysis.opinion_table import OpinionTable, opinion_table
-from absq_core.analysis.tables import Tables
+from absq_core.analysis.tables import Tables, space_of
 from absq_core.categories.clauses import likeliest
 from absq_core.categories.evidence import Evidence, Reading
 from absq_core.categories.learning import Learner
@@ -52,9 +52,8 @@ def evidence_of(tables: Tables) -> Evidence:
 
     def negative(code: str, rows: np.ndarray) -> np.ndarray:
         """These opinions' chances, with their odds scaled alike to Recommended's share of them."""
-        sample, extracted = table.sample(rows), tables.source.extractor is not None
-        reference = tables.profile.reference(code, "extracted" if extracted else "given")
-        share = recommended(sample, reference)[0, _NEGATIVE]
+        sample = table.sample(rows)
+        share = recommended(sample, table.reference_of_code(code))[0, _NEGATIVE]
         log_odds = logit(sample.posteriors[:, _NEGATIVE].astype(float).clip(1e-6, 1 - 1e-6))
         return expit(log_odds + tilt_to(log_odds, share * len(rows)))
 
@@ -211,7 +210,7 @@ class ComplaintTable:
     @cached_property
     def _learner(self) -> Learner:
         tables = self.tables
-        return tables.remembered("learner", lambda: Learner(tables.space), tables.clauses)
+        return tables.remembered("learner", lambda: Learner(space_of(tables)), tables.clauses)
 
     def _ids(self, category: str) -> tuple[str, ...]:
         return self.tables.ids.get(category, (category + JOINT,))

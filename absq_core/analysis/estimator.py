@@ -106,8 +106,10 @@ class Estimator:
     @cached_property
     def _corrections(self) -> dict[str, Correction]:
         drawn, vouches = self.overlay.drawn, self.overlay.vouches
+        if not len(drawn):
+            return {}
         categories, stayed = {}, np.zeros(len(drawn), dtype=bool)
-        for name, rows in self.filed.items() if len(drawn) else ():
+        for name, rows in self.filed.items():
             filed = np.isin(drawn, rows)
             belong = np.isin(drawn, self.rows.get(name, NO_ROWS))
             stayed |= filed & belong

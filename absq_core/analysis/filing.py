@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from absq_core.analysis.opinion_table import opinion_table
-from absq_core.analysis.tables import AnyTables, Tables
+from absq_core.analysis.tables import AnyTables, Tables, edited, space_of, with_source
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name, entity
 from absq_core.categories.evidence import alone_listed
@@ -85,8 +85,8 @@ def renamed(tables: AnyTables, old: str, new: str) -> AnyTables:
     scheme, name = _as_list(tables), " ".join(new.split())
     if not name or name.upper() == OTHER:
         raise InputError("A category needs a name, and one other than Other.")
-    return tables.edited(
-        scheme=scheme.renamed(_own_name(scheme, old), _name_in(scheme, name) or name)
+    return edited(
+        tables, scheme=scheme.renamed(_own_name(scheme, old), _name_in(scheme, name) or name)
     )
 
 
@@ -96,7 +96,7 @@ def dropped(tables: AnyTables, name: str, meanings: Meanings) -> AnyTables:
     if not scheme.categories:
         raise InputError("That is the only category. Add another first, or choose a new list.")
     if not tables.is_understood:
-        return tables.edited(scheme=scheme)
+        return edited(tables, scheme=scheme)
     return _matched(replace(tables, unfiltered=None), scheme, meanings)
 
 
@@ -109,7 +109,7 @@ def problem_renamed(tables: AnyTables, old: str, new: str) -> AnyTables:
     if is_tracked and new not in ("", old):
         tables = renamed(tables, old, new)
     merged = dict.fromkeys([*themes, *(tables.themes_of(new) if new else ())], new)
-    return tables.edited(problem_names=tables.problem_names | merged)
+    return edited(tables, problem_names=tables.problem_names | merged)
 
 
 def tracked(tables: AnyTables, problem: str, meanings: Meanings) -> AnyTables:
@@ -179,8 +179,8 @@ def _understood(tables: AnyTables, meanings: Meanings, *, anew: bool = False) ->
     clauses, records = find_themes(
         matcher().judged(clauses, tables.records), tables.records, tables.problem_names
     )
-    source = replace(tables.source, encoder=ENCODER_VERSION)
-    return replace(tables, source=source, clauses=clauses, records=records, scheme=scheme)
+    tables = replace(tables, clauses=clauses, records=records, scheme=scheme)
+    return with_source(tables, encoder=ENCODER_VERSION)
 
 
 def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables:
@@ -191,8 +191,8 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     scheme = replace(scheme, vectors={text: vectors[text] for text in texts})
     if not typed:
         return replace(tables, scheme=scheme, fits=pd.DataFrame(), homes=pd.DataFrame())
-    clauses, records = tables.clauses, tables.records
-    fits = matcher().fits(tables.space, typed, scheme.vectors)
+    clauses, records, space = tables.clauses, tables.records, space_of(tables)
+    fits = matcher().fits(space, typed, scheme.vectors)
 
     # An opinion goes where its clause fits best, so the two are never under different categories.
     codes = records["model_category"]
@@ -200,7 +200,7 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     rows = clause_rows(clauses, records)
     own, is_listed = fits.to_numpy()[rows], alone_listed(clauses, fits)[rows]
     # It takes an even chance to draw one away from a category of the model's own.
-    bars = np.where(codes == OTHER, matcher().opinion_bar_in(tables.space), 0)
+    bars = np.where(codes == OTHER, matcher().opinion_bar_in(space), 0)
     best = pd.array(fits.columns, dtype=str).take(own.argmax(axis=1))
     is_filed = _mostly_right(own.max(axis=1), own.argmax(axis=1)) & (own.max(axis=1) > bars)
     homes = codes.mask(is_filed | (is_listed & (codes == OTHER)), best)
@@ -222,11 +222,8 @@ def _mostly_right(fits: np.ndarray, places: np.ndarray) -> np.ndarray:
     by_category = chances.groupby(places[chances.index])
     means = by_category.cumsum() / (by_category.cumcount() + 1)
     # Opinions that are alike stay together, whichever of them came first.
-    return (
-        (means.groupby([places[chances.index], chances]).transform("max") >= 0.5)
-        .sort_index()
-        .to_numpy()
-    )
+    means = means.groupby([places[chances.index], chances]).transform("max")
+    return means.sort_index().to_numpy() >= 0.5
 
 
 def _origins(homes: pd.Series, codes: pd.Series) -> dict[str, str]:

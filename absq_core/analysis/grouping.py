@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from absq_core.analysis.tables import Tables
+from absq_core.analysis.tables import AnyTables, Tables, with_source
 from absq_core.errors import InputError
 from absq_core.readers.wording import day
 
@@ -57,14 +58,14 @@ def numbered_groups(analysis: Tables, by: str) -> tuple[np.ndarray, list[str]]:
     return parts, list(names)
 
 
-def select(
-    analysis: Tables,
+def filtered(
+    analysis: AnyTables,
     start: date | str | None,
     end: date | str | None,
     ratings: tuple[float, float] | None,
     groups: Mapping[str, Collection[str]],
-) -> tuple[pd.Series, list[str]]:
-    """Whether each review is kept, and each condition in words."""
+) -> AnyTables:
+    """`Analysis.filter`. Its source keeps each condition in words."""
     keep, words = pd.Series(True, analysis.reviews.index), []
     for column, wanted in groups.items():
         values = [wanted] if isinstance(wanted, str) else list(wanted)
@@ -88,7 +89,12 @@ def select(
         raise InputError(
             'Give start and end as dates, such as "2026-08-01", and ratings as (low, high).'
         ) from error
-    return keep, words
+    filters = tuple(dict.fromkeys([*analysis.source.filters, *words]))
+    additions = analysis.source.additions
+    if words:
+        # Replaced reviews, kept for undoing, must not travel in a part that is shared.
+        additions = tuple(replace(one, before=None) for one in additions)
+    return with_source(analysis.subset(keep.to_numpy()), filters=filters, additions=additions)
 
 
 def _named(values: list[str]) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -23,7 +22,7 @@ from absq_core.analysis.adding.same_columns import read_like
 from absq_core.analysis.adding.stored_text import stored_corpus, with_earlier_ids
 from absq_core.analysis.filing import file_again
 from absq_core.analysis.reading import read_through
-from absq_core.analysis.tables import AnyTables, Tables
+from absq_core.analysis.tables import AnyTables, Tables, with_source
 from absq_core.categories.clauses import cut_into_clauses
 from absq_core.categories.themes.finding import with_earlier_themes
 from absq_core.corpus import Corpus
@@ -50,22 +49,24 @@ def add(
         source = read_like(analysis.review_rows, source, name=name)
     taken = intake(analysis, source)
     if not taken.corpus.reviews:
-        return _with_source(analysis, additions=(*analysis.source.additions, taken.addition))
+        return with_source(analysis, additions=(*analysis.source.additions, taken.addition))
     if not isinstance(model, Model):
         model = load_model(own_model(analysis.profile, analysis.source.model_folder, model))
     check_model(analysis.profile, model.profile)
     extractor = analysis.source.extractor
 
     def analyze(corpus: Corpus) -> Tables:
-        way = (extractor or DEFAULT, extractor is not None)
-        return read_through(corpus, model, Fit.of(corpus), *way, cache, cluster, progress)
+        ignore_labels, fit = extractor is not None, Fit.of(corpus)
+        return read_through(
+            corpus, model, fit, extractor or DEFAULT, ignore_labels, cache, cluster, progress
+        )
 
     if not is_same_model(analysis.profile, model.profile):
         analysis = _reanalysed(analysis, analyze)
     part = analyze(taken.corpus) if extractor or taken.corpus.has_opinions else None
     meanings = Meanings(model.device, model.precision, cache, progress)
     grown = file_again(_joined(analysis, taken, part), meanings)
-    return _with_source(grown, model_folder=folder_to_remember(model.folder))
+    return with_source(grown, model_folder=folder_to_remember(model.folder))
 
 
 def undo_add(analysis: AnyTables) -> AnyTables:
@@ -82,7 +83,7 @@ def undo_add(analysis: AnyTables) -> AnyTables:
     brought = analysis.reviews.index[analysis.batches == batch].union(earlier["reviews"].index)
     rest = joining.joined(joining.split(_tables(analysis), brought)[0], earlier)
     rest["fields"] = rest["fields"][earlier["fields"].columns]
-    shrunk = _with_source(
+    shrunk = with_source(
         _with_tables(analysis, rest),
         additions=additions[: batch - 1],
         skipped=before.skipped,
@@ -140,9 +141,8 @@ def _joined(analysis: AnyTables, taken: Intake, part: Tables | None) -> AnyTable
         own = duplicates_warning(part.review_rows)  # the whole file's is there already
         warnings += tuple(warning for warning in part.source.warnings if warning != own)
     else:
-        new["clauses"] = cut_into_clauses(taken.reviews["text"].sort_index(), analysis.records[:0])[
-            0
-        ]
+        texts = taken.reviews["text"].sort_index()
+        new["clauses"], _ = cut_into_clauses(texts, analysis.records[:0])
     both = joining.joined(kept, new)
     reviews, fields, records = both["reviews"], both["fields"], both["records"]
     for name in source.columns.groups:
@@ -152,7 +152,7 @@ def _joined(analysis: AnyTables, taken: Intake, part: Tables | None) -> AnyTable
     before = Before(joining.packed(replaced), source.skipped, source.warnings)
     later = part.source.precisions if part and source.precisions else ()
     said = [f"{taken.addition.name}: {warning}" for warning in warnings]
-    return _with_source(
+    return with_source(
         _with_tables(analysis, both),
         additions=(*source.additions, replace(taken.addition, before=before)),
         skipped=dict(Counter(source.skipped) + Counter(taken.corpus.skipped)),
@@ -178,7 +178,7 @@ def _reanalysed(analysis: AnyTables, analyze: Callable[[Corpus], Tables]) -> Any
         warning += f" Checks of opinions that it no longer finds were dropped: {lost:,}."
     has_ids = analysis.source.columns.id is not None
     records["opinion_id"] = opinion_ids(records, analysis.reviews, analysis.fields, has_ids=has_ids)
-    return _with_source(
+    return with_source(
         replace(analysis, profile=again.profile, records=records, clauses=clauses, checks=checks),
         warnings=tuple(dict.fromkeys([*analysis.source.warnings, warning])),
         # What earlier additions replaced was read by the old model, and cannot come back.
@@ -200,8 +200,4 @@ def _with_tables(analysis: AnyTables, changed: joining.Parts) -> AnyTables:
     familiar = Fit(texts).was_measured(analysis.profile.manifest)
     unfiled = {"fits": pd.DataFrame(), "homes": pd.DataFrame(), "unfiltered": None}
     analysis = replace(analysis, **changed, **unfiled)
-    return _with_source(analysis, reviews=len(texts), familiar=familiar)
-
-
-def _with_source(analysis: AnyTables, **changes: Any) -> AnyTables:
-    return replace(analysis, source=replace(analysis.source, **changes))
+    return with_source(analysis, reviews=len(texts), familiar=familiar)

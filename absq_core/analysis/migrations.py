@@ -44,7 +44,7 @@ def _read_clauses(stored: Stored) -> Stored:
         {
             "id": name,
             "name": name,
-            "texts": [*[name] * (name != OTHER), *examples],
+            "texts": examples if name == OTHER else [name, *examples],
             "origin": old["origins"].get(name, ""),
             "is_overall": name in old["overall"],
         }

@@ -172,10 +172,11 @@ class OpinionTable:
         return Estimator(self._sample, self._filed, self._rows, references, self.overlay)
 
     def reference(self, category: str) -> Reference:
+        return self.reference_of_code(self.origin(category))
+
+    def reference_of_code(self, code: str) -> Reference:
         extracted = self.tables.source.extractor is not None
-        return self.tables.profile.reference(
-            self.origin(category), "extracted" if extracted else "given"
-        )
+        return self.tables.profile.reference(code, "extracted" if extracted else "given")
 
     def origin(self, category: str) -> str:
         """What to ask the profile about for a category. An empty name gets pooled rates."""
@@ -227,9 +228,8 @@ class OpinionTable:
 
 def _span_columns(records: pd.DataFrame, name: str) -> dict[str, pd.Series]:
     starts, ends = records[f"{name}_start"], records[f"{name}_end"]
-    places = zip(
-        *(c.tolist() for c in (records["sentence"], starts.fillna(0), ends.fillna(0))), strict=True
-    )
+    columns = (records["sentence"], starts.fillna(0), ends.fillna(0))
+    places = zip(*(column.tolist() for column in columns), strict=True)
     words = [sentence[start:end] or None for sentence, start, end in places]
     return {
         name: pd.Series(words, records.index, dtype=str),

@@ -1,6 +1,7 @@
 """The one expensive call."""
 
 import random
+from dataclasses import fields
 from pathlib import Path
 
 from absq_core.analysis.filing import Categories, choice_of, file_under
@@ -46,7 +47,7 @@ def analyze(
     if choice or themes:
         meanings = Meanings(model.device, model.precision, cache, progress)
         tables = file_under(tables, choice or "model", meanings)
-    return Analysis.of(tables)
+    return Analysis(**{part.name: getattr(tables, part.name) for part in fields(tables)})
 
 
 def random_part(corpus: Corpus, reviews: int) -> Corpus:

@@ -1,7 +1,7 @@
 """The result of analysing a corpus. Nothing here but `add` runs a model, so all of it is cheap."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -15,27 +15,23 @@ from absq_core.analysis.checks.answers import check_table, with_answers
 from absq_core.analysis.checks.history import answer_table
 from absq_core.analysis.checks.marks import mark_table, with_marks
 from absq_core.analysis.complaint_table import ComplaintTable, complaint_table
-from absq_core.analysis.evaluating import evaluate
-from absq_core.analysis.grouping import select
+from absq_core.analysis.grouping import filtered
 from absq_core.analysis.opinion_table import OpinionTable, opinion_table
-from absq_core.analysis.tables import Tables
+from absq_core.analysis.tables import Tables, edited
 from absq_core.categories.codes import LEVELS, Level, category_name
 from absq_core.categories.themes import theme_table
 from absq_core.corpus import Corpus
 from absq_core.errors import InputError
 from absq_core.evaluation import classifier
 from absq_core.evaluation.measures import error_table
-from absq_core.evaluation.sampling import Evaluation
+from absq_core.evaluation.sampling import Evaluation, check_protocol, sample_category
 from absq_core.progress import Progress, silent
 from absq_core.quantification.quantifiers import QUANTIFIERS, check_names
+from absq_core.quantification.tables import join, labels_of
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis(Tables):
-    @classmethod
-    def of(cls, tables: Tables) -> Self:
-        return cls(**{part.name: getattr(tables, part.name) for part in fields(tables)})
-
     @cached_property
     def opinion_table(self) -> OpinionTable:
         return opinion_table(self)
@@ -151,16 +147,37 @@ class Analysis(Tables):
 
         >>> analysis.evaluate("shifted", samples=20).errors
         """
-        return evaluate(
-            self.without_checks(),
-            protocol,
-            samples=samples,
-            seed=seed,
-            explicit_only=explicit_only,
-            quantifiers=check_names(quantifiers),
-            categories=_chosen(categories, self.categories),
-            progress=progress,
-        )
+        names = check_names(quantifiers)
+        check_protocol(protocol, samples, seed)
+        if not self.can_evaluate:
+            raise InputError(
+                f"Evaluating needs opinions with their sentiments, and {self.source.name} "
+                "was analysed without. Use a labelled file."
+            )
+        labels = labels_of(self.records["true_sentiment"])
+        usable = labels >= 0
+        if explicit_only:
+            usable &= self.records["aspect_start"].notna().to_numpy()
+        chosen, opinions = _chosen(categories, self.categories), self.without_checks().opinion_table
+        tables = []
+        for done, name in enumerate(chosen):
+            progress("Drawing samples", done, len(chosen))
+            rows = opinions.rows(name)
+            rows = rows[usable[rows]]
+            table = sample_category(
+                name,
+                opinions.sample(rows),
+                labels[rows],
+                opinions.reference(name),
+                quantifiers=names,
+                protocol=protocol,
+                samples=samples,
+                seed=seed,
+            )
+            tables.append(table)
+        progress("Drawing samples", len(chosen), len(chosen))
+        shares = {name: self.profile.training_shares(opinions.origin(name)) for name in chosen}
+        return Evaluation(protocol, join([table for table in tables if len(table)]), shares)
 
     def at_level(self, level: Level) -> Self:
         """The opinions by category (FOOD#QUALITY), by entity (FOOD) or by attribute (QUALITY).
@@ -169,7 +186,7 @@ class Analysis(Tables):
         """
         if level not in LEVELS:
             raise InputError(f'There is no level "{level}". Use category, entity or attribute.')
-        return self if level == self.level else self.edited(level=level)
+        return self if level == self.level else edited(self, level=level)
 
     def filter(
         self,
@@ -185,14 +202,7 @@ class Analysis(Tables):
 
         >>> analysis.filter(start="2026-08-01", ratings=(1, 2), groups={"branch": ["Harbour"]})
         """
-        keep, words = select(self, start, end, ratings, groups or {})
-        filters = tuple(dict.fromkeys([*self.source.filters, *words]))
-        # Replaced reviews, kept for undoing, must not travel in a part that is shared.
-        additions = tuple(
-            replace(one, before=None) if words else one for one in self.source.additions
-        )
-        source = replace(self.source, filters=filters, additions=additions)
-        return replace(self.subset(keep.to_numpy()), source=source)
+        return filtered(self, start, end, ratings, groups or {})
 
     def add(self, source: Corpus | str | Path | bytes, **options: Any) -> Self:
         """This analysis with a later file's reviews, of which only the new ones are analysed.
@@ -231,9 +241,8 @@ class Analysis(Tables):
         return filing.problem_renamed(self, name, "")
 
     def without_dismissals(self) -> Self:
-        return self.edited(
-            problem_names={k: name for k, name in self.problem_names.items() if name}
-        )
+        kept = {theme: name for theme, name in self.problem_names.items() if name}
+        return edited(self, problem_names=kept)
 
     def check_sheet(
         self, count: int = 100, seed: int = 0, *, unit: Literal["opinion", "review"] = "opinion"
@@ -257,9 +266,9 @@ class Analysis(Tables):
         name = name or (Path(sheet).name if isinstance(sheet, str | Path) else "The sheet")
         source = sheet.to_csv(index=False).encode() if isinstance(sheet, pd.DataFrame) else sheet
         if (marks := review_sheet.read_sheet(self.whole, source, name)) is not None:
-            return self.edited(marks=with_marks(self.marks, marks))
+            return edited(self, marks=with_marks(self.marks, marks))
         checks = opinion_sheet.read_sheet(self.whole, source, name)
-        return self.edited(checks=with_answers(self.checks, checks))
+        return edited(self, checks=with_answers(self.checks, checks))
 
     def with_answer(
         self,
@@ -274,7 +283,7 @@ class Analysis(Tables):
         >>> analysis.with_answer(analysis.opinions["opinion_id"][0], "none")  # doctest: +SKIP
         """
         check = opinion_sheet.one_check(self.whole, opinion_id, sentiment, category, chance)
-        return self.edited(checks=with_answers(self.checks, check))
+        return edited(self, checks=with_answers(self.checks, check))
 
     def with_marks(
         self, review: int, complaints: Mapping[str, bool], *, chance: float | None = None
@@ -284,7 +293,7 @@ class Analysis(Tables):
         `chance` is for a review that absq drew, not the user.
         """
         marks = review_sheet.marks_for(self.whole, review, complaints, chance)
-        return self.edited(marks=with_marks(self.marks, marks))
+        return edited(self, marks=with_marks(self.marks, marks))
 
     @property
     def answers(self) -> pd.DataFrame:
@@ -297,16 +306,17 @@ class Analysis(Tables):
 
     def without_marks(self, review: int) -> Self:
         """With all that was said of the review at this position taken back."""
-        return self.edited(marks=self.marks[self.marks["review"] != review].reset_index(drop=True))
+        others = self.marks["review"] != review
+        return edited(self, marks=self.marks[others].reset_index(drop=True))
 
     def without_answer(self, opinion_id: str) -> Self:
         others = self.checks["opinion_id"] != opinion_id
-        return self.edited(checks=self.checks[others].reset_index(drop=True))
+        return edited(self, checks=self.checks[others].reset_index(drop=True))
 
     def without_checks(self) -> Self:
         if self.checks.empty and self.marks.empty:
             return self
-        return self.edited(checks=check_table(), marks=mark_table())
+        return edited(self, checks=check_table(), marks=mark_table())
 
     @property
     def checks_note(self) -> str | None:

@@ -96,12 +96,6 @@ class Tables:
             memory={},
         )
 
-    def edited(self, **parts: Any) -> Self:
-        """With parts that a filter leaves whole, such as the checks, replaced behind it too."""
-        return replace(
-            self, **parts, unfiltered=self.unfiltered and self.unfiltered.edited(**parts)
-        )
-
     def remembered(self, name: str, make: Callable[[], Value], *inputs: Any) -> Value:
         """`make()`, or what it gave when these very objects were last its inputs."""
         known, value = self.memory.get(name, ((), None))
@@ -124,7 +118,7 @@ class Tables:
     @property
     def batches(self) -> pd.Series:
         """Each review's file: 0 for the first, then 1 and up for `source.additions`."""
-        return self.reviews.get("batch", pd.Series(0, self.reviews.index))
+        return self.review_rows.batches
 
     @property
     def readable_level(self) -> Level:
@@ -135,10 +129,6 @@ class Tables:
     def is_understood(self) -> bool:
         """Whether its clauses have today's vectors. If not, a new list means reading them first."""
         return self.source.encoder == ENCODER_VERSION and not self.clauses["vector"].hasnans
-
-    @property
-    def space(self) -> Space:
-        return self.remembered("space", lambda: matcher().space(self.clauses), self.clauses)
 
     @property
     def filed(self) -> pd.Series:
@@ -166,7 +156,7 @@ class Tables:
         """The names that absq gave to what the user knows by this one."""
         names = self.problem_names
         own = [theme for theme, name in names.items() if name == problem]
-        return own + [problem] * (problem not in names)
+        return own if problem in names else [*own, problem]
 
     def names_of(self, ids: pd.Series) -> pd.Series:
         """Missing for a category that is no longer in use."""
@@ -176,3 +166,17 @@ class Tables:
 
 
 AnyTables = TypeVar("AnyTables", bound=Tables)
+
+
+def edited(tables: AnyTables, **parts: Any) -> AnyTables:
+    """With parts that a filter leaves whole, such as the checks, replaced behind it too."""
+    unfiltered = tables.unfiltered and edited(tables.unfiltered, **parts)
+    return replace(tables, **parts, unfiltered=unfiltered)
+
+
+def with_source(tables: AnyTables, **changes: Any) -> AnyTables:
+    return replace(tables, source=replace(tables.source, **changes))
+
+
+def space_of(tables: Tables) -> Space:
+    return tables.remembered("space", lambda: matcher().space(tables.clauses), tables.clauses)

@@ -42,10 +42,9 @@ def take_in(old: Rows, corpus: Corpus, batch: int) -> Intake:
     places = pd.concat([edited, pd.Series(range(first, first + len(fresh)), fresh)]).loc[rows]
     reviews = new.reviews.assign(review_id=_review_ids(old, new, shared, fresh, batch)).loc[rows]
     reviews = reviews.set_axis(places.to_numpy(dtype=int))
-    batches = old.reviews.get("batch", pd.Series(0, old.reviews.index))
     return Intake(
         corpus=replace(corpus.take(rows.tolist()), warnings=()),
-        reviews=reviews.assign(batch=batches.reindex(reviews.index, fill_value=batch)),
+        reviews=reviews.assign(batch=old.batches.reindex(reviews.index, fill_value=batch)),
         fields=new.fields.loc[rows].set_axis(reviews.index),
         replaced=pd.Index(shared.edited.unique()),
         addition=Addition(corpus.name, len(fresh), len(shared.same), len(edited)),

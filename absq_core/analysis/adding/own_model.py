@@ -62,7 +62,7 @@ def folder_to_remember(folder: Path) -> str | None:
 
 def _candidates(own_name: str, remembered: str | None) -> list[Path]:
     listed = bundle.list_models()
-    folders = [listed[name] for name in sorted(listed, key=own_name.__ne__)]
+    folders = [listed[name] for name in sorted(listed, key=lambda name: name != own_name)]
     # A saved file may come from anyone, and must not make absq call on another computer.
     if remembered and not remembered.replace("\\", "/").startswith("//"):
         folders.insert(0, Path(remembered))

@@ -43,6 +43,10 @@ class Rows:
     def texts(self) -> pd.Series:
         return self.reviews["text"].str.replace(r"\s+", " ", regex=True).str.strip()
 
+    @property
+    def batches(self) -> pd.Series:
+        return self.reviews.get("batch", pd.Series(0, self.reviews.index))
+
     def counts_rows(self, values: pd.Series) -> bool:
         """Whether these number the rows from 0 or 1, and so begin again in every export."""
         if values.empty or not values.str.fullmatch(r"[0-9]{1,9}").all():
@@ -54,12 +58,14 @@ class Rows:
     def cells(self, rows: pd.Index, names: list[str], *, as_read: bool = True) -> pd.DataFrame:
         """Without what a spreadsheet may change. `as_read` takes a date's or a rating's meaning."""
         cells = {name: _plain_cell(self.fields[name].loc[rows]) for name in names}
+        if not as_read:
+            return pd.DataFrame(cells, rows)
         reviews = self.reviews.loc[rows]
         meanings = {
             self.columns.date: reviews["date"].astype("datetime64[s]").dt.strftime("%F %H:%M"),
             self.columns.rating: reviews["rating"].astype(float),
         }
-        for name in cells.keys() & meanings.keys() if as_read else ():
+        for name in cells.keys() & meanings.keys():
             cells[name] = meanings[name].astype(str).fillna(cells[name])
         return pd.DataFrame(cells, rows)
 

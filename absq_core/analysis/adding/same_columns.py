@@ -88,11 +88,8 @@ def conformed(corpus: Corpus, first: Rows) -> Corpus:
 
 
 def _on_the_same_scale(corpus: Corpus, first: Rows) -> Corpus:
-    if (
-        corpus.ratings is None
-        or corpus.ratings.isna().all()
-        or first.reviews["rating"].isna().all()
-    ):
+    ratings = corpus.ratings
+    if ratings is None or ratings.isna().all() or first.reviews["rating"].isna().all():
         return corpus
     wanted, found = _scales(first, Rows.of(corpus))
     if wanted == found:
@@ -101,8 +98,7 @@ def _on_the_same_scale(corpus: Corpus, first: Rows) -> Corpus:
         f"Its ratings are out of {found} and the earlier ones out of {wanted}, so they were "
         f"converted: {found * 4 // 5} became {wanted * 4 // 5}."
     )
-    ratings = corpus.ratings * wanted / found
-    return replace(corpus, ratings=ratings, warnings=(*corpus.warnings, warning))
+    return replace(corpus, ratings=ratings * wanted / found, warnings=(*corpus.warnings, warning))
 
 
 def _scales(old: Rows, new: Rows) -> tuple[int, int]:
@@ -131,9 +127,7 @@ def _spelt_scale(rows: Rows) -> int | None:
     """As in "8/10". An analysis has the scale of its first file."""
     if rows.columns.rating not in rows.fields:
         return None
-    cells = rows.fields[rows.columns.rating]
-    if "batch" in rows.reviews:
-        cells = cells[rows.reviews["batch"] == 0]
+    cells = rows.fields.loc[rows.batches == 0, rows.columns.rating]
     scales = cells.str.extract(_SPELT_SCALE)[0].dropna()
     return int(scales.mode().iloc[0]) if len(scales) else None
 

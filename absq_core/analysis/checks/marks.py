@@ -27,9 +27,8 @@ def with_marks(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_id(marks: pd.DataFrame) -> pd.DataFrame:
-    return (
-        marks.assign(category=marks["category"].str.split(JOINT)).explode("category").reset_index()
-    )
+    ids = marks["category"].str.split(JOINT)
+    return marks.assign(category=ids).explode("category").reset_index()
 
 
 class Verdicts(NamedTuple):
@@ -56,18 +55,17 @@ def verdicts(
     for name, parts in ids.items():
         needed = set(parts) - unasked or set(parts)
         complains = np.zeros(len(reviews), dtype=bool)
-        covered = np.zeros((2, len(reviews)), dtype=int)  # parts that were marked, and were drawn
+        parts_marked, parts_drawn = np.zeros((2, len(reviews)), dtype=int)
         chance = np.full(len(reviews), np.nan)
         for marked, rows in groups:
             if shared := len(marked.intersection(parts)):
                 # A complaint of a wider union may be of another of its parts.
                 rows = rows if shared == len(marked) else rows[~is_complaint[rows]]
                 complains[places[rows]] |= is_complaint[rows]
-                covered[:, places[rows]] += len(marked & needed) * np.array(
-                    [rows >= 0, chances[rows] > 0]
-                )
+                parts_marked[places[rows]] += len(marked & needed)
+                parts_drawn[places[rows[chances[rows] > 0]]] += len(marked & needed)
                 chance[places[rows]] = chances[rows]
-        is_marked, is_drawn = covered >= len(needed)
+        is_marked, is_drawn = parts_marked >= len(needed), parts_drawn >= len(needed)
         labels = np.where(complains | is_marked, complains, np.nan)
         found[name] = Verdicts(labels, np.where(is_drawn, chance, np.nan))
     return found
