@@ -5,10 +5,10 @@ docs/methods.md explains the model and how its constants were chosen.
 
 from functools import lru_cache
 from math import hypot, lgamma
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from absq_core.quantification.calibration import softmax
 from absq_core.quantification.constants import CHOSEN, Constants, Z
@@ -22,7 +22,7 @@ _DRAWS = 1000
 _DRAWN_SINGLY = 12
 _EVENLY = (np.arange(_DRAWS) + 0.5) / _DRAWS
 _RNG = np.random.default_rng(0)
-_NOISE = _RNG.permutation([NormalDist().inv_cdf(place) for place in _EVENLY])
+_NOISE = _RNG.permutation(ndtri(_EVENLY))
 _LOTS = _RNG.permuted(np.tile(_EVENLY[:, None, None], (1, _DRAWN_SINGLY, 1)), axis=0)
 
 

@@ -11,7 +11,6 @@ from absq_core.quantification.reference import Reference, Sample
 
 # Below this, one opinion moves a share by more than five points.
 FEW_OPINIONS = 20
-_COLUMNS = ["category", "quantifier", "sentiment", "estimate", "low", "high", "true", "n"]
 
 
 def estimate_table(
@@ -58,11 +57,8 @@ def join(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """The tables end to end; with none, an empty one with the same columns."""
     if tables:
         return pd.concat(tables, ignore_index=True)
-    types = [int, str, str, str, float, float, float, float, int, bool]
-    names = ["sample", *_COLUMNS, "few_opinions"]
-    return pd.DataFrame(
-        {name: pd.Series(dtype=kind) for name, kind in zip(names, types, strict=True)}
-    )
+    empty = tidy("", np.empty((0, 0, 3, 3)), np.empty((0, 3)), [], [])
+    return empty.astype(dict.fromkeys(["category", "quantifier", "sentiment"], str))
 
 
 def shares_of(labels: np.ndarray) -> np.ndarray:

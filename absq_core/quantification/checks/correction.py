@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from absq_core.quantification.calibration import softmax
 from absq_core.quantification.checks.checked import (
@@ -16,16 +17,16 @@ from absq_core.quantification.checks.checked import (
     Checked,
     capped_weights,
     effective_count,
+    misfiling,
+    usual_rates,
 )
-from absq_core.quantification.checks.error_prior import quantiles
-from absq_core.quantification.checks.misfiling import misfiling, usual_rates
 from absq_core.quantification.checks.tilts import (
     LOG_ODDS,
-    TILT_EDGES,
     curves,
     histogram,
     label_variances,
     log_likelihoods,
+    quantiles,
     tilted,
     tilts_for,
 )
@@ -116,7 +117,7 @@ def corrections(
     """
     unchecked = np.array([histogram(own.posteriors, 1 / len(own.posteriors)) for own in categories])
     estimates = np.array([own.shares[0] for own in categories])
-    before = tilts_for(estimates, unchecked @ curves(1.0, TILT_EDGES))
+    before = tilts_for(estimates, unchecked @ curves(1.0))
     margins = np.array(
         [
             _systematic_margins(own.shares, tilted(own.posteriors, tilts))
@@ -125,9 +126,9 @@ def corrections(
     )
     tallies = np.array([_tally(own, tilts) for own, tilts in zip(categories, before, strict=True)])
     slope = _slope(unchecked, tallies)
-    edges = unchecked @ curves(slope, TILT_EDGES)  # category × sentiment × the share at each tilt
+    edges = unchecked @ curves(slope)  # category × sentiment × the share at each tilt
     logs = log_likelihoods(tallies, slope)
-    priors = _loosened(margins, tallies, label_variances(unchecked, before, 1.0))
+    priors = _loosened(margins, tallies, label_variances(unchecked, before))
     low, median, high = quantiles(edges, logs, estimates, priors)
     after = tilts_for(median, edges)
     caution = 1 + _CAUTION / (1 + len(moved) / _CAUTION_HALVED)
@@ -181,7 +182,7 @@ def _slope(unchecked: np.ndarray, tallies: np.ndarray) -> float:
     for slope in _SLOPES:
         logs = log_likelihoods(tallies, slope)
         peaks = logs.max(axis=-1, keepdims=True)
-        widths = np.diff(unchecked @ curves(slope, TILT_EDGES))
+        widths = np.diff(unchecked @ curves(slope))
         evidence.append(
             peaks.sum() + np.log((np.exp(logs - peaks) * widths).sum(-1) + 1e-300).sum()
         )
@@ -198,7 +199,7 @@ def _loosened(margins: np.ndarray, tallies: np.ndarray, variances: np.ndarray) -
 
 def _dispersion(tallies: np.ndarray, tilts: np.ndarray, slope: float) -> float:
     """How much more the checks scatter around their fitted chances than those chances allow."""
-    chances = 1 / (1 + np.exp(-slope * LOG_ODDS - tilts[..., None]))
+    chances = expit(slope * LOG_ODDS + tilts[..., None])
     having, lacking = tallies[:, 0], tallies[:, 1]
     seen = (having * (1 - chances) ** 2 + lacking * chances**2).sum()
     allowed = ((having + lacking) * chances * (1 - chances)).sum()
