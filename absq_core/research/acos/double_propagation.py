@@ -1,9 +1,13 @@
-"""Double-Propagation-ACOS (Cai et al., 2021, section 4.1): rules, then the usual category."""
+"""Double-Propagation-ACOS (Cai et al., 2021, section 4.1): rules, then the usual category.
 
+The rules are the four families of Qiu et al. (2011), run until nothing new is found.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from absq_core.corpus import SENTIMENTS, Span
-from absq_core.research.acos.propagation import Lexicon, propagate
 from absq_core.research.acos.syntax import Parse, load_parser, parse
 from absq_core.text.quads import Quad
 from absq_core.text.words import Pieces
@@ -11,6 +15,18 @@ from absq_core.text.words import Pieces
 _WIDEST_ASPECT = 5
 # A few labelled aspects include one, and would otherwise widen every later mention.
 _DETERMINERS = ("a", "an", "the", "this", "these", "my")
+# Qiu et al. prune what is found only once, since a single wrong parse would spread.
+_FEWEST_SIGHTINGS = 2
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Polarities are 1, 0 and -1."""
+
+    opinions: dict[str, int]
+    aspects: dict[str, int]  # the polarity of what is usually said of each
+    categories: dict[str, str]  # of aspect phrases and their last words
+    commonest_category: str
 
 
 class DoublePropagation:
@@ -53,3 +69,77 @@ class DoublePropagation:
             if name in self.lexicon.categories:
                 return self.lexicon.categories[name]
         return self.lexicon.commonest_category
+
+
+def propagate(sentence: Parse, lexicon: Lexicon) -> tuple[dict[int, int], dict[int, int]]:
+    """The positions of a sentence's opinion words and of its aspects, with their polarity there."""
+    opinions = {
+        place: lexicon.opinions[word] * _sign(sentence, place)
+        for place, word in enumerate(sentence.words)
+        if word in lexicon.opinions
+    }
+    aspects: dict[int, int] = {}
+    described = [(noun, word) for word, noun in sentence.describes]
+
+    def spread() -> None:
+        while True:
+            found = len(opinions) + len(aspects)
+            for links, known, new, allowed in (
+                (sentence.describes, opinions, aspects, sentence.nouns),
+                (sentence.peers, opinions, opinions, sentence.adjectives),
+                (sentence.peers, aspects, aspects, sentence.nouns),
+                (described, aspects, opinions, sentence.adjectives),
+            ):
+                for source, target in links:
+                    if source in known and target in allowed and target not in new:
+                        new[target] = known[source] * _turn(sentence, source, target)
+            if len(opinions) + len(aspects) == found:
+                return
+
+    # What the sentence says of an aspect comes before what is usually said of it.
+    spread()
+    for place in sentence.nouns:
+        if sentence.words[place] in lexicon.aspects:
+            aspects.setdefault(place, lexicon.aspects[sentence.words[place]])
+    spread()
+    return opinions, aspects
+
+
+def expand(parses: Sequence[Parse], lexicon: Lexicon) -> Lexicon:
+    """The lexicon with every word that the rules reach from it, across all the sentences."""
+    while True:
+        opinion_votes: dict[str, Counter[int]] = defaultdict(Counter)
+        aspect_votes: dict[str, Counter[int]] = defaultdict(Counter)
+        for sentence in parses:
+            opinions, aspects = propagate(sentence, lexicon)
+            for place, polarity in opinions.items():
+                opinion_votes[sentence.words[place]][polarity * _sign(sentence, place)] += 1
+            for place, polarity in aspects.items():
+                aspect_votes[sentence.words[place]][polarity] += 1
+        grown = replace(
+            lexicon,
+            opinions=_elected(opinion_votes) | lexicon.opinions,
+            aspects=_elected(aspect_votes) | lexicon.aspects,
+        )
+        if grown == lexicon:
+            return lexicon
+        lexicon = grown
+
+
+def _elected(votes: dict[str, Counter[int]]) -> dict[str, int]:
+    return {
+        word: own.most_common(1)[0][0]
+        for word, own in votes.items()
+        if own.total() >= _FEWEST_SIGHTINGS
+    }
+
+
+def _sign(sentence: Parse, place: int) -> int:
+    return -1 if place in sentence.negated else 1
+
+
+def _turn(sentence: Parse, source: int, target: int) -> int:
+    """Whether polarity is reversed on the way: by a contrast, or else by a negated target."""
+    if any(min(source, target) < place < max(source, target) for place in sentence.contrasts):
+        return -1
+    return -1 if target in sentence.negated and source not in sentence.negated else 1

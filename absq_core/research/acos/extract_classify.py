@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, pad
+from torch.nn.functional import cross_entropy, pad
 
 from absq_core.corpus import SENTIMENTS
 from absq_core.networks.encoder import Encoder, WordStates
@@ -15,6 +15,7 @@ from absq_core.research.acos.neural import (
     Gold,
     NeuralSystem,
     Scored,
+    binary_loss,
     hidden_layer,
 )
 from absq_core.research.acos.pairs import CategorySentiment, Pair, PairVector, cartesian, quads_of
@@ -64,9 +65,7 @@ class ExtractClassify(NeuralSystem):
         logits = self._classify(states, pairs).flatten(0, 1)
         return (
             self.spans.loss(words, states.mask, gold)
-            + binary_cross_entropy_with_logits(
-                self._implicit(states), words.new_tensor(implicit), reduction="sum"
-            )
+            + binary_loss(self._implicit(states), implicit)
             + cross_entropy(logits, wanted.flatten().to(logits.device), reduction="sum")
         )
 

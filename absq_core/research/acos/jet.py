@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, pad
+from torch.nn.functional import pad
 
 from absq_core.corpus import SENTIMENTS, Span
 from absq_core.networks.encoder import Encoder
 from absq_core.networks.tagging import BEGIN, END, INSIDE, SINGLE, TAGS, tags_of
 from absq_core.research.acos.crf import IMPOSSIBLE, Crf
-from absq_core.research.acos.neural import WIDTH, Gold, NeuralSystem, Scored, hidden_layer
+from absq_core.research.acos.neural import (
+    WIDTH,
+    Gold,
+    NeuralSystem,
+    Scored,
+    binary_loss,
+    hidden_layer,
+)
 from absq_core.research.acos.pairs import Pair, PairVector, quads_of
 from absq_core.text.quads import Quad
 from absq_core.text.words import Pieces
@@ -170,5 +177,4 @@ class Jet(NeuralSystem):
         for index, pair in enumerate(pairs):
             for quad in quads_of(pair, gold):
                 wanted[index, self.categories.index(quad.category)] = 1
-        categorising = binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
-        return self.tagger.loss(scores, states.mask, triples) + categorising
+        return self.tagger.loss(scores, states.mask, triples) + binary_loss(logits, wanted)

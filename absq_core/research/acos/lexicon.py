@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from absq_core.corpus import SENTIMENTS
 from absq_core.errors import InputError
-from absq_core.research.acos.propagation import Lexicon, expand
+from absq_core.research.acos.double_propagation import Lexicon, expand
 from absq_core.research.acos.syntax import Parse, parse
 from absq_core.training.examples import Example
 

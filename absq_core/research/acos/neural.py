@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from absq_core.networks.encoder import Encoder, WordStates
 from absq_core.networks.network import under
@@ -73,3 +75,8 @@ def above(threshold: float, scored: Scored) -> list[Quad]:
 
 def hidden_layer(input_width: int) -> nn.Module:
     return nn.Sequential(nn.Linear(input_width, WIDTH), nn.GELU())
+
+
+def binary_loss(logits: Tensor, wanted: Tensor | list[bool] | list[list[bool]]) -> Tensor:
+    labels = torch.as_tensor(wanted).to(logits).view_as(logits)
+    return binary_cross_entropy_with_logits(logits, labels, reduction="sum")

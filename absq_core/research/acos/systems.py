@@ -1,31 +1,32 @@
 """The ACOS paper's systems, which a model may hold beside its default extractor."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
+from safetensors import SafetensorError
 
 from absq_core.errors import ModelError
 from absq_core.files import write_files
 from absq_core.models.extractors import DOUBLE_PROPAGATION, FOLDER
 from absq_core.models.specs import EncoderSpec
+from absq_core.networks.bert import BertEncoder
+from absq_core.networks.hardware import Hardware
+from absq_core.networks.network import read_weights
 from absq_core.progress import Progress
-from absq_core.research.acos.propagation import Lexicon
+from absq_core.research.acos.double_propagation import DoublePropagation, Lexicon
+from absq_core.research.acos.extract_classify import ExtractClassify
+from absq_core.research.acos.jet import Jet
+from absq_core.research.acos.neural import NeuralSystem
+from absq_core.research.acos.tas_bert import TasBert
 from absq_core.text.quads import Extractor
 
-if TYPE_CHECKING:
-    from absq_core.networks.hardware import Hardware
-    from absq_core.research.acos.neural import NeuralSystem
-
 FORMAT_VERSION = 1
-
-# By module and class, because importing them imports torch.
-_NETWORKS = {
-    "jet": ("jet", "Jet"),
-    "tas-bert": ("tas_bert", "TasBert"),
-    "extract-classify": ("extract_classify", "ExtractClassify"),
+NETWORKS: dict[str, type[NeuralSystem]] = {
+    "jet": Jet,
+    "tas-bert": TasBert,
+    "extract-classify": ExtractClassify,
 }
 
 
@@ -42,11 +43,6 @@ class Description:
     lexicon: Lexicon | None = None
 
 
-def network_class(name: str) -> "type[NeuralSystem]":
-    module, attribute = _NETWORKS[name]
-    return getattr(import_module(f"{__package__}.{module}"), attribute)
-
-
 def save(name: str, model_folder: Path, description: Description, weights: bytes | None) -> None:
     # The description goes last: it is what makes the system count as trained.
     contents = {f"{name}.safetensors": weights} if weights else {}
@@ -54,23 +50,15 @@ def save(name: str, model_folder: Path, description: Description, weights: bytes
     write_files(model_folder / FOLDER, contents)
 
 
-def load(name: str, model_folder: Path, hardware: "Hardware", progress: Progress) -> Extractor:
+def load(name: str, model_folder: Path, hardware: Hardware, progress: Progress) -> Extractor:
     path = model_folder / FOLDER / f"{name}.json"
     description = _describe(path)
     if name == DOUBLE_PROPAGATION and description.lexicon:
-        from absq_core.research.acos.double_propagation import DoublePropagation
-
         return DoublePropagation(description.lexicon)
-    if name not in _NETWORKS or description.encoder is None:
+    if name not in NETWORKS or description.encoder is None:
         raise _damaged(path)
-
-    from safetensors import SafetensorError
-
-    from absq_core.networks.bert import BertEncoder
-    from absq_core.networks.network import read_weights
-
     encoder = BertEncoder(description.encoder, hardware, progress)
-    network = network_class(name)(encoder, description.categories)
+    network = NETWORKS[name](encoder, description.categories)
     weights = path.with_suffix(".safetensors")
     try:
         return network.load(read_weights(weights), description.threshold)

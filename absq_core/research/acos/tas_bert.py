@@ -6,13 +6,19 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
 
 from absq_core.categories.codes import spelt_out
 from absq_core.corpus import SENTIMENTS
 from absq_core.networks.encoder import Encoder, WordStates
 from absq_core.research.acos.crf import CoExtraction
-from absq_core.research.acos.neural import WIDTH, Gold, NeuralSystem, Scored, hidden_layer
+from absq_core.research.acos.neural import (
+    WIDTH,
+    Gold,
+    NeuralSystem,
+    Scored,
+    binary_loss,
+    hidden_layer,
+)
 from absq_core.research.acos.pairs import CategorySentiment, Pair, PairVector, cartesian, quads_of
 from absq_core.text.quads import Quad
 from absq_core.text.words import Pieces, split_words
@@ -90,7 +96,7 @@ class TasBert(NeuralSystem):
         readings = list(dict.fromkeys([*true, *false]))
 
         states = self._read(sentences, readings)
-        loss = _binary_loss(priors, holds) + _binary_loss(
+        loss = binary_loss(priors, holds) + binary_loss(
             self.verifier(_summary(states)), [reading in true for reading in readings]
         )
         if not true:
@@ -100,7 +106,7 @@ class TasBert(NeuralSystem):
         words, wanted = self.hidden(states.words), list(true.values())
         pairs = self._pairs(states, words, wanted)
         valid = [bool(quads_of(pair, wanted)) for pair in pairs]
-        filtering = _binary_loss(self.filter(self.pair(states, pairs)), valid)
+        filtering = binary_loss(self.filter(self.pair(states, pairs)), valid)
         return loss + self.spans.loss(words, states.mask, wanted) + filtering
 
     def _read(self, sentences: Sequence[Pieces], readings: Sequence[_Reading]) -> WordStates:
@@ -128,8 +134,3 @@ def _summary(states: WordStates) -> Tensor:
     """[CLS], and the mean of the words, which is informative before any training."""
     mean = (states.words * states.mask[..., None]).sum(1) / states.lengths[:, None]
     return torch.cat([states.opening, mean], -1)
-
-
-def _binary_loss(logits: Tensor, wanted: Tensor | list[bool]) -> Tensor:
-    labels = torch.as_tensor(wanted).to(logits).view_as(logits)
-    return binary_cross_entropy_with_logits(logits, labels, reduction="sum")

@@ -89,7 +89,7 @@ class SystemTraining:
         work = self.out.with_name(f"{self.out.name}.{self.name}.training")
         weights = train_weights(self.name, split, recipe, hardware, work, progress)
         encoder = BertEncoder(recipe.encoder, hardware, progress)
-        network = systems.network_class(self.name)(encoder, split.categories).load(weights, 0.0)
+        network = systems.NETWORKS[self.name](encoder, split.categories).load(weights, 0.0)
         description = replace(
             description,
             settings={"seed": recipe.seed, **asdict(recipe.schedule)},
@@ -122,7 +122,7 @@ def train_weights(
     """Train a neural system, carrying on from a checkpoint of the same run in `work`."""
     torch.manual_seed(recipe.seed)
     encoder = BertEncoder(recipe.encoder, hardware, progress).make_trainable()
-    network = systems.network_class(name)(encoder, split.categories).to(hardware.device)
+    network = systems.NETWORKS[name](encoder, split.categories).to(hardware.device)
 
     def loss(batch: list[Example]) -> Tensor:
         gold = [example.quads or () for example in batch]

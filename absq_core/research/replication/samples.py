@@ -75,9 +75,8 @@ class SampleSource:
         """Only the training samples depend on the seed, so all else is scored on the same ones."""
         labels, size = self.opinions(part)[1], self.size(part)
         teaching = part == "training"
-        rng = np.random.default_rng(
-            [teaching * (1 + self.seed), zlib.crc32(self.category.encode())]
-        )
+        seed = 1 + self.seed if teaching else 0
+        rng = np.random.default_rng([seed, zlib.crc32(self.category.encode())])
         sampling = self.design.sampling
         if part == "shifted" or (teaching and sampling == "shifted"):
             return [shifted(labels, size, rng) for _ in range(count)]

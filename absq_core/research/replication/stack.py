@@ -1,12 +1,12 @@
 """QuaNets of one shape as a single module, so that one call runs them all."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from absq_core.networks.quanet import QuaNet
-from absq_core.research.replication.recurrence import final_states
 
 
 class Stack(nn.Module):
@@ -29,7 +29,7 @@ class Stack(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def project(self, features: Tensor, rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The arguments of `final_states`. A batch repeats the same few hundred wide opinions."""
+        """The arguments of `_Recurrence`. A batch repeats the same few hundred wide opinions."""
         nets, opinions, _ = features.shape
         projected = features @ self.inward.to(features.dtype).transpose(1, 2)
         projected = projected + (self.inward_bias + self.recurrent_bias)[:, None]
@@ -57,10 +57,67 @@ def run_together(stacks: Sequence[Stack], inputs: Sequence[Sequence[Tensor]]) ->
         rows.append(steps + sum(map(len, projected)))
         projected.append(gates)
         recurrent.append(weights)
-    finals = final_states(torch.cat(projected), torch.cat(rows, dim=1), torch.cat(recurrent))
+    finals = _Recurrence.apply(torch.cat(projected), torch.cat(rows, dim=1), torch.cat(recurrent))
     return [
         stack.decide(final, statistics)
         for stack, final, (_, _, statistics) in zip(
             stacks, finals.split([len(weights) for weights in recurrent]), inputs, strict=True
         )
     ]
+
+
+class _Recurrence(torch.autograd.Function):
+    """Many LSTMs stepped together, giving each one's last hidden state as LSTM × sample × width.
+
+    `nn.LSTM` takes one set of weights, and autograd would sum their gradient at every step.
+    `projected` has a row of gate inputs for each opinion as each LSTM sees it, `rows` is
+    position × LSTM × sample and picks from it, and `recurrent` is LSTM × gates × width.
+    """
+
+    @staticmethod
+    def forward(context: Any, projected: Tensor, rows: Tensor, recurrent: Tensor) -> Tensor:
+        gates = projected.index_select(0, rows.flatten()).view(*rows.shape, -1)
+        hiddens, cells = gates.new_zeros(2, len(rows) + 1, *rows.shape[1:], recurrent.shape[2])
+        weights = recurrent.transpose(1, 2).contiguous()
+        hidden, cell = hiddens[0], cells[0]
+        steps = (gates, *gates.chunk(4, dim=-1), hiddens[1:], cells[1:])
+        for step, admit, keep, new, show, next_hidden, next_cell in zip(*steps, strict=True):
+            step.baddbmm_(hidden, weights)
+            candidate = new.tanh()
+            step.sigmoid_()
+            new.copy_(candidate)
+            cell = torch.mul(keep, cell, out=next_cell).addcmul_(admit, new)
+            hidden = torch.tanh(cell, out=next_hidden).mul_(show)
+        context.save_for_backward(rows, recurrent, gates, hiddens, cells)
+        context.projected_shape = projected.shape
+        return hidden.clone()
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, Tensor]:
+        rows, recurrent, gates, hiddens, cells = context.saved_tensors
+        admit, keep, new, show = gates.chunk(4, dim=-1)
+        squashed = cells[1:].tanh()
+        through = torch.addcmul(show, hiddens[1:], squashed, value=-1)  # ∂hidden / ∂cell
+        # Each gate's own slope, for all steps at once. The loop only scales them.
+        by_gate = torch.addcmul(gates, gates, gates, value=-1)
+        by_admit, by_keep, by_new, by_show = by_gate.chunk(4, dim=-1)
+        by_admit.mul_(new)
+        by_keep.mul_(cells[:-1])
+        by_new.copy_(torch.addcmul(admit, admit * new, new, value=-1))
+        by_show.mul_(squashed)
+
+        [by_hidden] = gradients
+        by_cell = torch.zeros_like(squashed[0])
+        spread = by_cell.unsqueeze(-2)
+        into_cell = by_gate.unflatten(-1, (4, -1))[..., :3, :]
+        steps = list(zip(by_gate, into_cell, by_show, through, keep, strict=True))
+        for step, inward, outward, slope, kept in reversed(steps):
+            by_cell.addcmul_(by_hidden, slope)
+            inward.mul_(spread)
+            outward.mul_(by_hidden)
+            by_cell.mul_(kept)
+            by_hidden = torch.bmm(step, recurrent)
+
+        by_projected = gates.new_zeros(context.projected_shape)
+        by_projected.index_add_(0, rows.flatten(), by_gate.flatten(0, 2))
+        return by_projected, None, torch.einsum("tlsg,tlsh->lgh", by_gate, hiddens[:-1])

@@ -6,8 +6,7 @@ import pytest
 
 from absq_core.cli import main
 from absq_core.errors import ModelError
-from absq_core.research.acos.double_propagation import DoublePropagation
-from absq_core.research.acos.propagation import Lexicon, expand
+from absq_core.research.acos.double_propagation import DoublePropagation, Lexicon, expand
 from absq_core.research.acos.syntax import load_parser, parse
 from absq_core.text.words import split_words
 

@@ -141,8 +141,10 @@ def test_a_mistake_is_reported_before_any_training(options, message, tmp_path, c
     assert list(tmp_path.iterdir()) == [file]
 
 
-def test_listing_the_systems_imports_neither_torch_nor_spacy():
-    code = (
-        "import sys, absq_core.research.acos.systems; print({'torch', 'spacy'} & set(sys.modules))"
-    )
+@pytest.mark.parametrize(
+    ("module", "spared"),
+    [("models.extractors", {"torch", "spacy"}), ("research.acos.systems", {"spacy"})],
+)
+def test_listing_the_systems_needs_no_torch_and_only_the_rules_need_spacy(module, spared):
+    code = f"import sys, absq_core.{module}; print({spared} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
