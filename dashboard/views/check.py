@@ -188,8 +188,9 @@ def show_ranges(shares: Callable[[Analysis, list[str]], pd.DataFrame]) -> None:
         for name, share, low, high in now.itertuples()
     )
     st.html(f'<ul class="ranges tone-negative">{"".join(rows)}</ul>')
-    if len(table.checkable) > RANGES_SHOWN:
-        st.caption(f"The leading {len(now)} of {len(table.checkable)} categories.")
+    every = view.analysis.categories if tab == OPINIONS else table.checkable
+    if len(now) < len(every):
+        st.caption(f"The leading {len(now)} of {len(every)} categories.")
 
 
 def take_sheet(key: str) -> None:

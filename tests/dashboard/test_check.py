@@ -72,6 +72,14 @@ def test_single_opinions_are_checked_too(analyst, chain):
     assert analyst.analysis.checks["opinion_id"].tolist() == [drawn["opinion_id"][0]]
 
 
+def test_the_ranges_say_when_they_leave_a_category_out(user, simulated):
+    names = [*(f"FOOD#KIND{number}" for number in range(20)), "OTHER"]
+    user.upload("many.absq", saved.to_bytes(simulated(["negative"] * 21, names, labelled=False)))
+    assert user.visit("check").text.count("<li>") == 20
+    assert "The leading" not in user.text  # reviews are not asked about Other
+    assert "The leading 20 of 21 categories" in user.set("Check", "Single opinions").text
+
+
 def test_a_sheet_is_taken_or_refused_whole(analyst, chain):
     sheet = chain.check_sheet(12, unit="review").assign(checked_complaints=["none"] * 11 + ["Gas"])
     analyst.visit("check").upload("sheet.csv", sheet.to_csv(index=False).encode())
