@@ -16,11 +16,12 @@ from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.analysis.complaint_table import complaint_table
 from absq_core.categories import lists
 from absq_core.categories.codes import category_name
+from absq_core.categories.scheme import JOINT
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.wording import percent, shortened
 from absq_core.readers.wording import counted
 from page_text import link_button, literal
-from state import session
+from state import session, workspace
 from state.address import go_to
 from state.selection import kept
 from state.view import current_view
@@ -62,6 +63,18 @@ def suggested(review: int) -> pd.DataFrame:
     return known[review]
 
 
+def undo() -> None:
+    """Keeps the answer that it takes back, so that the card can offer it to be amended."""
+    before = view.whole
+    view.undo("checks")
+    after = current_view().whole
+    marks = before.marks.merge(after.marks, "left_anti")
+    checks = before.checks.merge(after.checks, "left_anti")
+    answers = dict(list(marks.groupby("review")) + list(checks.groupby("opinion_id")))
+    if len(answers) == 1:  # more are a sheet's, which were not given here
+        undone.update(answers)
+
+
 def show_review() -> int | None:
     """Gives the one that will follow it."""
     order = review_sheet.waiting(whole)
@@ -80,13 +93,19 @@ def show_review() -> int | None:
         for row in found[found["complaint"]].itertuples()
     }
 
+    said = undone[review].set_index("category")["complaint"] if review in undone else {}
+    chosen = [
+        key for key, name in names.items() if said.get(JOINT.join(whole.ids[name]), key in spans)
+    ]
+
     def answer(marks: dict[str, bool]) -> None:
+        undone.pop(review, None)
         named = {names[key]: mark for key, mark in marks.items() if key in names}
         change = partial(Analysis.with_marks, review=review, complaints=named, chance=order[review])
         correction.save(view, "checks", f"the check of “{shortened(text, 40)}”", change)
 
     labels = {key: shortened(category_name(name)) for key, name in names.items()}
-    categories = check_card.options(labels, spans, "1234567890" + check_card.LETTERS)
+    categories = check_card.options(labels, chosen, "1234567890" + check_card.LETTERS)
     check_card.show(str(review), text, spans, [categories], answer, add_category)
     return next((int(other) for other in order.index[:2] if other != review), None)
 
@@ -101,7 +120,13 @@ def show_opinion() -> None:
     # A category may be called "positive", so their ids are set apart.
     categories = {f"in {name}": shortened(category_name(name)) for name in names}
 
+    reading, home = opinion.sentiment, opinion.category
+    if (said := undone.get(opinion.opinion_id)) is not None:
+        moved = view.whole.at_level("category").names_of(said["category"])
+        reading, home = said["sentiment"].item(), moved.fillna(home).item()
+
     def answer(marks: dict[str, bool]) -> None:
+        undone.pop(opinion.opinion_id, None)
         sentiment = next(name for name in ANSWERS if marks[name])
         category = next((name for name in names if marks.get(f"in {name}")), None)
         correction.save(
@@ -124,8 +149,8 @@ def show_opinion() -> None:
         if pd.notna(start := getattr(opinion, f"{part}_start"))
     } or {"sentence": (place, place + len(opinion.sentence))}
     groups = [
-        check_card.options(correction.ANSWER_NAMES, [opinion.sentiment], "1230"),
-        check_card.options(categories, [f"in {opinion.category}"], check_card.LETTERS),
+        check_card.options(correction.ANSWER_NAMES, [reading], "1230"),
+        check_card.options(categories, [f"in {home}"], check_card.LETTERS),
     ]
     check_card.show(opinion.opinion_id, text, spans, groups, answer)
 
@@ -220,7 +245,7 @@ def show_card() -> int | None:
     question, hint = QUESTIONS[tab]
     card = left.card(question, caption=hint, key="panel-check", height="content")
     with card.header_extras:
-        undo_button(view, "checks", shortcut="Z", type="tertiary")
+        undo_button(view, "checks", undo, shortcut="Z", type="tertiary")
     with card:
         if tab == REVIEWS:
             return show_review()
@@ -232,6 +257,8 @@ st.html(Path(__file__).parents[1] / "assets" / "check.css")
 head, view = st.container(), current_view()
 whole = view.analysis.whole  # at the level that is shown
 table = complaint_table(whole)
+# The rows of `marks` or `checks` that Undo took back, by review or by opinion.
+undone = workspace.current().choices.setdefault(f"undone in {view.selection.file}", {})
 tab = st.segmented_control(
     "Check", TABS, required=True, label_visibility="collapsed", **kept("checking", REVIEWS)
 )

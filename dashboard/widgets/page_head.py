@@ -50,13 +50,15 @@ def header(title: str, *, categories: Categories = "all", themes: bool = False) 
     return view
 
 
-def undo_button(view: View, kind: Kind, **look: Any) -> None:
+def undo_button(
+    view: View, kind: Kind, undo: Callable[[], None] | None = None, **look: Any
+) -> None:
     what = view.undoable(kind)
     st.button(
         "Undo",
         help=what and literal(f"Undo {what}"),
         disabled=not what,
-        on_click=partial(view.undo, kind),
+        on_click=undo or partial(view.undo, kind),
         **look or {"icon": ":material/undo:"},
     )
 

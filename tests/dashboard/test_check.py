@@ -28,6 +28,30 @@ def test_answers_are_drawn_checks_that_a_reload_keeps_and_undo_takes_back(analys
     assert again.click("Undo").confirm().analysis.marks["review"].equals(marks["review"])
 
 
+def switched_on(user):
+    return {one["label"] for group in user.card["groups"] for one in group if one["on"]}
+
+
+def test_undo_shows_the_answer_that_was_given_so_that_it_can_be_amended(analyst):
+    first = switched_on(analyst.visit("check")) ^ {"Food quality", "Service"}
+    second = switched_on(analyst.confirm("Food quality", "Service")) ^ {"Service"}
+    given = analyst.confirm("Service").analysis.marks
+    assert switched_on(analyst.click("Undo")) == second
+    assert switched_on(analyst.click("Undo")) == first
+    assert not analyst.analysis.check_count
+    amended = analyst.confirm("Service").confirm().analysis.marks
+    changed = amended[amended["complaint"] != given["complaint"]]
+    assert changed[["review", "category"]].to_numpy().tolist() == [[given["review"][0], SERVICE]]
+
+    suggested = switched_on(analyst.set("Check", "Single opinions"))
+    analyst.confirm(*suggested, "Not an opinion", "Food prices")
+    assert switched_on(analyst.click("Undo")) == {"Not an opinion", "Food prices"}
+    assert (
+        switched_on(analyst.confirm(*suggested, "Not an opinion", "Food prices").click("Undo"))
+        == suggested
+    )
+
+
 def test_an_answer_that_comes_twice_leaves_the_next_review_alone(analyst):
     first = analyst.visit("check").card["item"]
     analyst.confirm().send("answer", {"item": first, "marks": {FOOD: True}})
