@@ -97,7 +97,7 @@ def test_single_opinions_are_checked_too(analyst, chain):
 
 
 def test_the_ranges_say_when_they_leave_a_category_out(user, simulated):
-    names = [*(f"FOOD#KIND{number}" for number in range(20)), "OTHER"]
+    names = [*(f"KIND{number}#GENERAL" for number in range(20)), "OTHER"]
     user.upload("many.absq", saved.to_bytes(simulated(["negative"] * 21, names, labelled=False)))
     assert user.visit("check").text.count("<li>") == 20
     assert "The leading" not in user.text  # reviews are not asked about Other
