@@ -2,19 +2,34 @@
 
 from argparse import Namespace
 
+import pandas as pd
+
 import absq_core as absq
 from absq_core.analysis import Analysis, saved
+from absq_core.analysis.adding.own_model import own_model
+from absq_core.analysis.adding.same_columns import read_like
 from absq_core.analysis.filing import Choice, choice_of, file_under
+from absq_core.analysis.grouping import find_column
 from absq_core.categories.scheme import JOINT
-from absq_core.cli.checking import with_sheets
-from absq_core.cli.checks import check_breakdowns, check_inputs, check_out, check_saved_input
-from absq_core.cli.inputs import choose_model, read_input
+from absq_core.cli.inputs import (
+    check_inputs,
+    check_out,
+    choose_model,
+    read_input,
+    reading_choices,
+    tell_how_read,
+)
 from absq_core.cli.saving import ChangedError, Destination
-from absq_core.cli.terminal import progress_bars, tell
+from absq_core.cli.terminal import progress_bars, tell, warn
+from absq_core.corpus import Columns
 from absq_core.errors import InputError
 from absq_core.export.folder import ALWAYS, PROPOSAL, has_proposal
 from absq_core.inference.meanings import Meanings
+from absq_core.inference.model import load_model
+from absq_core.insights import what_changed
 from absq_core.readers.wording import counted, listed
+
+_READING_OPTIONS = ("text_column", "id_column", "rating_column", "date_order", "encoding")
 
 
 def run(options: Namespace) -> None:
@@ -28,12 +43,12 @@ def run(options: Namespace) -> None:
         overwrite=options.overwrite,
     )
     if has_proposal(analysis):
-        tell([f"To change the categories, edit a copy of {PROPOSAL} and give it to --categories."])
-    tell(analysis.notices, "Warning: ")
+        tell(f"To change the categories, edit a copy of {PROPOSAL} and give it to --categories.")
+    warn(*analysis.notices)
     for finding in findings:
         print(finding.text)
-    tell([analysis.basis])
-    tell([f"Wrote {counted(len(analysis.records), 'opinion')} and the shares to {options.out}."])
+    tell(analysis.basis)
+    tell(f"Wrote {counted(len(analysis.records), 'opinion')} and the shares to {options.out}.")
 
 
 def _made_and_saved(options: Namespace) -> Analysis:
@@ -53,7 +68,7 @@ def _made_and_saved(options: Namespace) -> Analysis:
         except ChangedError:
             if options.undo_add or choice:  # which would take back the other command's work
                 raise
-            tell([f"Another command has changed {options.file}. Starting again, to keep both."])
+            tell(f"Another command has changed {options.file}. Starting again, to keep both.")
 
 
 def _check_out(options: Namespace, *, errors: bool, checks: bool, proposal: bool) -> None:
@@ -65,24 +80,22 @@ def _check_out(options: Namespace, *, errors: bool, checks: bool, proposal: bool
     }
     check_inputs(options, tables)  # one that is not written may be removed
     optional = tables | {PROPOSAL: proposal}
-    check_out(options, [*ALWAYS, *filter(optional.__getitem__, optional)])
+    check_out(options, [*ALWAYS, *(name for name, wanted in optional.items() if wanted)])
 
 
 def _reopen(options: Namespace, choice: Choice | None, *, in_place: bool) -> Analysis:
     analysis = absq.load(options.file)
-    check_saved_input(options, analysis.source.columns)
-    check_breakdowns(options, analysis.fields, analysis.reviews["date"])
+    _check_saved_input(options, analysis.source.columns)
+    _check_breakdowns(options, analysis.fields, analysis.reviews["date"])
     if options.undo_add:
         analysis = _undone(analysis, options, in_place=in_place)
-    analysis = with_sheets(analysis, options)
+    analysis = _with_sheets(analysis, options)
     discovers = choice == "discover" if choice else has_proposal(analysis)
     _check_out(
         options, errors=analysis.has_truth, checks=bool(len(analysis.checks)), proposal=discovers
     )
     if options.add:
-        from absq_core.cli.adding import with_additions
-
-        analysis = with_additions(analysis, options)
+        analysis = _with_additions(analysis, options)
     if choice is None:
         return analysis
     with progress_bars() as progress:
@@ -92,7 +105,7 @@ def _reopen(options: Namespace, choice: Choice | None, *, in_place: bool) -> Ana
     gone = checked[refiled.names_of(checked).isna() & analysis.names_of(checked).notna()]
     if len(gone):
         names = listed(sorted({first for key in gone for first in key.split(JOINT)}))
-        tell([f"Your checks of {names} are kept, but count only under those names."], "Warning: ")
+        warn(f"Your checks of {names} are kept, but count only under those names.")
     return refiled
 
 
@@ -109,9 +122,8 @@ def _undone(analysis: Analysis, options: Namespace, *, in_place: bool) -> Analys
             "Save under another name, or overwrite.",
             option="--overwrite",
         )
-    tell([f"Undone: {last.summary}"])
-    if not options.save:
-        tell([f"{options.file.name} is unchanged. To keep this, add --save {options.file}."])
+    tell(f"Undone: {last.summary}")
+    _remind_to_save(options, "this")
     return undone
 
 
@@ -122,7 +134,7 @@ def _analyze(options: Namespace, choice: Choice | None) -> Analysis:
             f"{options.file.name} is not one. Analyse it with --save first."
         )
     corpus = read_input(options)
-    check_breakdowns(options, corpus.fields, corpus.dates)
+    _check_breakdowns(options, corpus.fields, corpus.dates)
     model, why = choose_model(options, corpus)
     if options.extractor != "default":
         model.check_extractor(options.extractor)
@@ -132,7 +144,7 @@ def _analyze(options: Namespace, choice: Choice | None) -> Analysis:
     )
     _check_out(options, errors=labelled, checks=False, proposal=discovers)
     skipped = "".join(f"; skipped {rows:,} ({cause})" for cause, rows in corpus.skipped.items())
-    tell([f"Read {counted(len(corpus.reviews), 'review')} from {corpus.name}{skipped}.", *why])
+    tell(f"Read {counted(len(corpus.reviews), 'review')} from {corpus.name}{skipped}.", *why)
     with progress_bars() as progress:
         return absq.analyze(
             corpus,
@@ -143,4 +155,72 @@ def _analyze(options: Namespace, choice: Choice | None) -> Analysis:
             cache=not options.no_cache,
             cluster=options.cluster,
             progress=progress,
+        )
+
+
+def _with_sheets(analysis: Analysis, options: Namespace) -> Analysis:
+    for path in options.checks or ():
+        analysis = analysis.with_checks(path)
+    if options.checks and not analysis.check_count:
+        warn("No row has its answer filled in, so nothing was corrected.")
+    elif options.checks:
+        _remind_to_save(options, "the checks")
+    return analysis
+
+
+def _with_additions(analysis: Analysis, options: Namespace) -> Analysis:
+    """The options that name columns apply to the added files, where those name theirs otherwise."""
+    for path in options.add:
+        if saved.is_saved(path):
+            raise InputError(f"{path.name} is a saved analysis. --add takes a file of reviews.")
+    choices = reading_choices(options)
+    corpora = [read_like(analysis.review_rows, path, **choices) for path in options.add]
+    folder = own_model(analysis.profile, analysis.source.model_folder, options.model)
+    model = load_model(folder, device=options.device, precision=options.precision)
+    for corpus in corpora:
+        tell_how_read(corpus)
+        with progress_bars() as progress:
+            analysis = analysis.add(
+                corpus,
+                model=model,
+                cache=not options.no_cache,
+                cluster=options.cluster,
+                progress=progress,
+            )
+        tell(analysis.source.additions[-1].summary)
+    if analysis.source.additions[-1].added:
+        changes = what_changed(analysis.at_level(options.level or analysis.level))
+        for change in changes.found if changes else ():
+            print(f"{change.title}. {change.text}")
+    _remind_to_save(options, "the addition")
+    return analysis
+
+
+def _remind_to_save(options: Namespace, what: str) -> None:
+    if not options.save:
+        tell(f"{options.file.name} is unchanged. To keep {what}, add --save {options.file}.")
+
+
+def _check_breakdowns(options: Namespace, fields: pd.DataFrame, dates: pd.Series | None) -> None:
+    if options.group_by:
+        find_column(options.group_by, fields.columns, options.file.name)
+    if (options.date_column or options.period) and (dates is None or dates.isna().all()):
+        raise InputError(
+            f"{options.file.name} has no dates for a trend. Name their column with --date-column."
+        )
+
+
+def _check_saved_input(options: Namespace, columns: Columns) -> None:
+    """A saved analysis has been read and run already, so options for those steps cannot apply."""
+    given = [name for name in ("model", "ignore_labels", *_READING_OPTIONS) if vars(options)[name]]
+    if options.extractor != "default":
+        given.append("extractor")
+    if options.date_column and options.date_column.casefold() != (columns.date or "").casefold():
+        given.append("date_column")
+    if options.add:  # these then say where the model is, and how to read the added file
+        given = [name for name in given if name in ("ignore_labels", "extractor")]
+    if given:
+        raise InputError(
+            f"{options.file.name} is a saved analysis, which --{given[0].replace('_', '-')} "
+            "cannot change. Leave that out, or analyse the reviews again."
         )

@@ -3,13 +3,22 @@
 import json
 from argparse import Namespace
 
+import pandas as pd
+
 import absq_core as absq
-from absq_core.cli.checking import write_sheet
-from absq_core.cli.checks import check_out
-from absq_core.cli.inputs import choose_model, read_input
-from absq_core.cli.terminal import progress_bars, tell
+from absq_core.cli.inputs import check_out, choose_model, read_input
+from absq_core.cli.terminal import progress_bars, tell, warn
 from absq_core.errors import InputError
+from absq_core.readers import describe
+from absq_core.readers.wording import counted
 from absq_core.resources import shipped
+
+_TO_FILL_IN = {
+    "opinion": "checked_sentiment with positive, neutral, negative or none, and checked_category "
+    "only to change it",
+    "review": "checked_complaints with every category that the review complains of, joined by ; "
+    "or with none",
+}
 
 
 def dashboard(options: Namespace) -> None:
@@ -19,8 +28,6 @@ def dashboard(options: Namespace) -> None:
 
 
 def inspect(options: Namespace) -> None:
-    from absq_core.readers import describe
-
     print(json.dumps(describe(read_input(options)), indent=2))
 
 
@@ -31,7 +38,32 @@ def analyze(options: Namespace) -> None:
 
 
 def check(options: Namespace) -> None:
-    write_sheet(options)
+    from absq_core.analysis.saved import is_saved
+    from absq_core.export.ownership import users_files, write_output
+
+    if options.file.is_file() and not is_saved(options.file):
+        raise InputError(
+            f"{options.file.name} is not a saved analysis. Make one with: "
+            f"absq analyze {options.file} --out DIR --save FILE.absq"
+        )
+    out = options.out
+    if out.suffix.lower() != ".csv":
+        raise InputError(
+            "The sheet is a CSV file, so give it a name such as sheet.csv.", option="--out"
+        )
+    if users_files(out.parent, [out.name]):
+        raise InputError(
+            f"{out} holds answers or other work of yours, which would be lost. Choose another name."
+        )
+    sheet = absq.load(options.file).check_sheet(options.count, options.seed, unit=options.unit)
+    if sheet.empty:
+        raise InputError(f"{options.file.name} has no unchecked {options.unit}.")
+    write_output(out.parent, {out.name: absq.export.spreadsheet_csv(sheet)})
+    tell(
+        f"Wrote {counted(len(sheet), options.unit)} to {out}. From the top down, fill "
+        f"in {_TO_FILL_IN[options.unit]}. Then: absq analyze {options.file} "
+        f"--checks {out} --out DIR --save {options.file}"
+    )
 
 
 def evaluate(options: Namespace) -> None:
@@ -46,14 +78,10 @@ def evaluate(options: Namespace) -> None:
         )
     model, why = choose_model(options, corpus)
     check_out(options, ("samples.csv", "errors.csv"))
-    tell(why)
+    tell(*why)
     with progress_bars() as progress:
         analysis = absq.analyze(
-            corpus,
-            model=model,
-            themes=False,
-            cache=not options.no_cache,
-            progress=progress,
+            corpus, model=model, themes=False, cache=not options.no_cache, progress=progress
         )
         evaluation = analysis.at_level(options.level or "category").evaluate(
             options.protocol,
@@ -71,10 +99,10 @@ def evaluate(options: Namespace) -> None:
     origin = absq.export.Provenance(analysis, protocol=options.protocol)
     files = {name: absq.export.csv(origin.marked(table)) for name, table in tables.items()}
     _write(options, files)
-    tell(analysis.notices, "Warning: ")
+    warn(*analysis.notices)
     means = evaluation.errors.groupby("quantifier", sort=False)[["ae", "rae", "kld"]].mean()
     print("Mean errors over the categories:")
-    print(means.reset_index().to_string(index=False, float_format="{:.4f}".format))
+    _print_table(means.reset_index())
 
 
 def score(options: Namespace) -> None:
@@ -83,13 +111,13 @@ def score(options: Namespace) -> None:
     model, why = choose_model(options, corpus)
     with progress_bars() as progress:
         result = absq.score(corpus, model=model, extractor=options.extractor, progress=progress)
-    tell(why)
+    tell(*why)
     files = {
         "predictions.tsv": result.predictions.encode(),
         "scores.csv": absq.export.csv(result.table),
     }
     _write(options, files)
-    print(result.table.to_string(index=False, float_format="{:.4f}".format))
+    _print_table(result.table)
 
 
 def train(options: Namespace) -> None:
@@ -101,7 +129,7 @@ def train(options: Namespace) -> None:
     corpora = [absq.read(file) for file in options.files]
     test = absq.read(options.test) if options.test else None
     for corpus in corpora:
-        tell(corpus.warnings, "Warning: ")
+        warn(*corpus.warnings)
 
     from absq_core.models.bundle import MANIFEST
     from absq_core.networks.hardware import choose_hardware
@@ -110,7 +138,7 @@ def train(options: Namespace) -> None:
     from absq_core.training.train import train
 
     hardware = choose_hardware(options.device, options.precision)
-    tell(hardware.notices, "Warning: ")
+    warn(*hardware.notices)
     name, out, overwrite = options.extractor, options.out, options.overwrite
     usage = f"absq analyze FILE --out DIR --model {out}"
     system = None
@@ -125,13 +153,13 @@ def train(options: Namespace) -> None:
                 corpora, out, recipe, hardware, test=test, overwrite=overwrite, progress=progress
             )
         print(f"Scores on {manifest.tested_on}:", *score_lines(manifest), sep="\n")
-        tell([f"Wrote the model. Use it with: {usage}"])
+        tell(f"Wrote the model. Use it with: {usage}")
     if system:
         with progress_bars() as progress:
             table = system.run(hardware, test, progress)
         print(f"Scores of {name} on {test.name if test else 'held-out reviews'}:")
-        print(table.to_string(index=False, float_format="{:.4f}".format))
-        tell([f"Added {name} to the model. Use it with: {usage} --extractor {name}"])
+        _print_table(table)
+        tell(f"Added {name} to the model. Use it with: {usage} --extractor {name}")
 
 
 def replicate(options: Namespace) -> None:
@@ -163,3 +191,7 @@ def _write(options: Namespace, files: dict[str, bytes]) -> None:
     from absq_core.export.ownership import write_output
 
     write_output(options.out, files, overwrite=options.overwrite)
+
+
+def _print_table(table: pd.DataFrame) -> None:
+    print(table.to_string(index=False, float_format="{:.4f}".format))

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
@@ -53,6 +53,10 @@ def progress_bars() -> Iterator[Progress]:
             bar.close()
 
 
-def tell(lines: Iterable[str], prefix: str = "") -> None:
+def tell(*lines: str) -> None:
     for line in lines:
-        print(f"{prefix}{line}", file=sys.stderr)
+        print(line, file=sys.stderr)
+
+
+def warn(*lines: str) -> None:
+    tell(*(f"Warning: {line}" for line in lines))

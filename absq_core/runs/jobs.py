@@ -1,5 +1,7 @@
-"""The work that a run can be given."""
+"""The work that a run can be given, and the loading of its model while the user is choosing."""
 
+import threading
+from contextlib import suppress
 from math import hypot
 from typing import Any
 
@@ -10,8 +12,10 @@ from absq_core import insights
 from absq_core.analysis import Analysis, pipeline
 from absq_core.analysis.adding.stored_text import stored_corpus
 from absq_core.corpus import SENTIMENTS, Corpus
+from absq_core.errors import AbsqError
+from absq_core.inference.model import Model, load_model
+from absq_core.progress import Progress
 from absq_core.runs.run import Provisional, Run
-from absq_core.runs.warming import ready_model
 
 # Reviews in each provisional answer: one within seconds, then a steadier one to wait with.
 _FIRST_LOOKS = (60, 300)
@@ -67,3 +71,41 @@ def analyse_with_each(
             part, model=loaded, extractor=name, themes=False, progress=run.report
         )
     return results
+
+
+class _Loader(threading.Thread):
+    def __init__(self, model: Model) -> None:
+        super().__init__(daemon=True)
+        self.model = model
+        self.step = ("Loading the model", 0, 1)
+
+    def run(self) -> None:
+        # Whoever needs the model meets the same error, and reports it.
+        with suppress(AbsqError):
+            self.model.predictor(self._report)
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        self.step = (stage, done, total)
+
+
+_LOADERS: dict[str, _Loader] = {}
+_LOCK = threading.Lock()
+
+
+def warm(name: str) -> _Loader:
+    with _LOCK:
+        for done in [key for key, loader in _LOADERS.items() if not loader.is_alive()]:
+            del _LOADERS[done]
+        if name not in _LOADERS:
+            _LOADERS[name] = _Loader(load_model(name))
+            _LOADERS[name].start()
+        return _LOADERS[name]
+
+
+def ready_model(name: str, progress: Progress) -> Model:
+    """Waits for the model, passing on the progress of a download that anybody started."""
+    loader = warm(name)
+    while loader.is_alive():
+        progress(*loader.step)
+        loader.join(0.2)
+    return loader.model

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from absq_core.analysis import Analysis
 from absq_core.errors import InputError
-from absq_core.runs import Run
+from absq_core.runs.run import Run
 from absq_core.runs.store import Change, GoneError, Store
 from state.pending_upload import Upload
 

@@ -12,7 +12,7 @@ from absq_core.corpus import Corpus, Passage, Review
 from absq_core.export import Provenance
 from absq_core.models.choice import AUTO, Fit
 from absq_core.readers.wording import counted
-from absq_core.runs import ready_model, warm
+from absq_core.runs.jobs import ready_model, warm
 from page_text import highlighted, sentiment_tag
 from state import session
 from state.selection import kept

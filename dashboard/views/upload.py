@@ -8,7 +8,7 @@ from absq_core.corpus import Corpus
 from absq_core.inference.model import load_model
 from absq_core.models.choice import AUTO, Fit
 from absq_core.models.extractors import DEFAULT
-from absq_core.runs import analyse, warm
+from absq_core.runs.jobs import analyse, warm
 from page_text import literal
 from state import workspace
 from state.pending_upload import Upload

@@ -11,7 +11,7 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import Level, category_name
 from absq_core.errors import AbsqError
 from absq_core.inference.meanings import Meanings
-from absq_core.runs import Run
+from absq_core.runs.run import Run
 from state import session, workspace
 from state.selection import select
 from state.view import current_view

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from absq_core import charts
-from absq_core.runs import Provisional, Run, RunQueue
+from absq_core.runs.run import Provisional, Run, RunQueue
 from page_text import literal
 from state import session, workspace
 from state.address import go_to

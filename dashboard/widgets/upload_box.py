@@ -8,7 +8,7 @@ import streamlit as st
 
 from absq_core.analysis import Analysis, saved
 from absq_core.errors import AbsqError, InputError
-from absq_core.runs import Run
+from absq_core.runs.run import Run
 from absq_core.runs.store import StoreError
 from page_text import literal
 from state import selection, session, workspace

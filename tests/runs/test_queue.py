@@ -5,7 +5,7 @@ import weakref
 import pytest
 
 from absq_core.errors import InputError
-from absq_core.runs import Run, RunQueue
+from absq_core.runs.run import Run, RunQueue
 
 PATIENCE = 30
 

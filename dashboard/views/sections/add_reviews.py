@@ -13,7 +13,8 @@ from absq_core.corpus import Corpus
 from absq_core.errors import AbsqError
 from absq_core.models.bundle import load_profile
 from absq_core.readers.wording import counted
-from absq_core.runs import Run, add_to, warm
+from absq_core.runs.jobs import add_to, warm
+from absq_core.runs.run import Run
 from page_text import literal
 from state import selection, workspace
 from state.pending_upload import Upload

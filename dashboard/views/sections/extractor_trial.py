@@ -12,7 +12,7 @@ from absq_core.inference.model import load_model
 from absq_core.insights.tables.quantifier_study import with_truth_of
 from absq_core.models.extractors import can_run
 from absq_core.readers.wording import counted, joined
-from absq_core.runs import analyse_with_each
+from absq_core.runs.jobs import analyse_with_each
 from page_text import literal
 from state import workspace
 from state.address import to_evidence
