@@ -8,7 +8,7 @@ from starlette.middleware.base import BaseHTTPMiddleware
 
 import server
 from absq_core.errors import AbsqError
-from page_text import literal
+from page_text import show_error
 from state import address
 from widgets import analysis_list, run_status
 
@@ -58,7 +58,7 @@ def draw() -> None:
             run_status.show(name)
         page.run()
     except AbsqError as error:
-        st.error(literal(str(error)), icon=":material/error:")
+        show_error(error)
 
 
 # `streamlit run` imports this file to find the server, which then runs it to draw each page.

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from absq_core.errors import AbsqError
 from state import selection, session, workspace
 
 _TOKEN, _SELECTION = "analysis", "show"
@@ -42,11 +41,8 @@ def go_to(page: str, **changes: Any) -> None:
 
 def open_analysis(token: str) -> None:
     """For a callback: show a stored analysis, from its first page."""
-    try:
+    with workspace.reporting():
         workspace.switch_to(token)
-    except AbsqError as error:
-        workspace.report(error)
-    else:
         selection.reset()
         go_to("overview")
 

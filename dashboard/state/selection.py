@@ -18,6 +18,7 @@ from absq_core.categories.codes import Level
 from absq_core.insights.tables.parts import Measure
 from page_text import short_date
 from state import workspace
+from state.work import MAIN
 
 
 class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -90,7 +91,7 @@ class Filters(msgspec.Struct, frozen=True, omit_defaults=True):
 class Selection(msgspec.Struct, frozen=True, omit_defaults=True):
     """None leaves the choice to the page."""
 
-    file: str = workspace.MAIN
+    file: str = MAIN
     filters: Filters = Filters()
     level: Level | None = None
     category: str | None = None

@@ -17,7 +17,7 @@ from absq_core.insights.tables.periods import PERIODS, default_period
 from absq_core.runs.store import Change
 from state import selection, workspace
 from state.selection import Filters, Selection
-from state.work import Kind
+from state.work import MAIN, Kind
 from state.workspace import memo
 
 T = TypeVar("T")
@@ -75,11 +75,15 @@ class View:
         return _at(file, selection.current().filters, self.selection)
 
     def edit(self, kind: Kind, what: str, change: Change) -> bool:
-        """Apply `change` to `whole` as it is stored by now, which another tab may have edited.
+        """For a callback: apply `change` to the file as it is stored by now, at the shown level.
 
-        `what` follows "Undo": "the merging of Price". An error of `change` is the caller's to show.
+        `what` follows "Undo": "the merging of Price".
         """
-        return workspace.edit(kind, what, change, self.selection.file)
+
+        def at_this_level(now: Analysis) -> Analysis:
+            return change(now.at_level(self.analysis.level)).at_level(now.level)
+
+        return workspace.edit(kind, what, at_this_level, self.selection.file)
 
     def undoable(self, kind: Kind) -> str | None:
         """The `what` of the edit that `undo` would take back."""
@@ -87,12 +91,14 @@ class View:
 
     def undo(self, kind: Kind) -> None:
         """Take back the last edit of this kind, and leave those of other kinds."""
-        workspace.undo(kind, self.selection.file)
+        with workspace.reporting():
+            workspace.current().undo(kind, self.selection.file)
+            workspace.catch_up()
 
 
 def current_view() -> View:
     chosen, files = selection.current(), workspace.current().files
-    file = chosen.file if chosen.file in files else workspace.MAIN
+    file = chosen.file if chosen.file in files else MAIN
     whole = files[file]
     usual = whole.level if whole.level != "category" else memo(file, lambda: whole.readable_level)
     chosen = replace(

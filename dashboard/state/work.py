@@ -4,19 +4,22 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from secrets import token_hex
 from typing import Any, Literal, NamedTuple
 
 from absq_core.analysis import Analysis
-from absq_core.errors import InputError
+from absq_core.corpus import Corpus
+from absq_core.errors import AbsqError, InputError
+from absq_core.models.choice import Fit
 from absq_core.runs.run import Run
 from absq_core.runs.store import Change, GoneError, Store
-from state.pending_upload import Upload
 
 # Keys of `Work.files`. Any other is the name of an extractor on trial.
 MAIN, SECOND = "main", "second"
 Kind = Literal["checks", "corrections", "categories", "addition"]
 _PARTS = [part.name for part in fields(Analysis)]
 _MOST_UNDOS = 20  # of each kind
+_BYTES_IN_A_ROW = 300
 
 
 class Revision(NamedTuple):
@@ -40,6 +43,26 @@ class Revision(NamedTuple):
     def _changed(self) -> list[str]:
         before, after = self.before, self.after
         return [part for part in _PARTS if getattr(before, part) is not getattr(after, part)]
+
+
+@dataclass
+class Upload:
+    """A file of reviews between its upload and its analysis."""
+
+    name: str
+    data: bytes
+    role: str  # which of the user's files it is to become
+    id: str = field(default_factory=token_hex)
+    corrections: dict[str, Any] = field(default_factory=dict)  # arguments of `read`
+    attempted: dict[str, Any] | None = None  # the corrections that were last read with
+    corpus: Corpus | None = None  # from the last reading that succeeded
+    error: AbsqError | None = None  # from the last reading
+    columns: tuple[str, ...] = ()
+    fit: Fit | None = None  # of the corpus, kept since it takes a moment
+
+    def rows(self) -> int:
+        """About how many rows of an analysis take as much memory."""
+        return len(self.data) // _BYTES_IN_A_ROW
 
 
 class Task(NamedTuple):

@@ -1,7 +1,8 @@
 """Which analysis this tab has open, and how its pages edit it."""
 
 import threading
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -12,11 +13,10 @@ from cachetools import LRUCache, TTLCache
 
 from absq_core.analysis import Analysis, saved
 from absq_core.errors import AbsqError
-from absq_core.runs.store import Change, GoneError, Store, StoreError
+from absq_core.runs.store import Change, GoneError, Store
 from server import browser_of
 from state import session
 from state.work import MAIN, Kind, Work
-from state.work import SECOND as SECOND
 
 SAMPLE = Path(__file__).parents[1] / "sample" / "synthetic_reviews.absq"
 SAMPLE_NOTICE = "These reviews are a sample: synthetic, and model-labelled."
@@ -99,17 +99,14 @@ def why_not_opened() -> str | None:
     return None if current().token else session.get("not opened")
 
 
-def take_in(files: dict[str, Analysis], instead_of: Collection[str] = ()) -> None:
-    """Hold these beside the main analysis. Each is stored only once it is edited."""
-    for file in instead_of:
-        current().drop(file)
-    for file, analysis in files.items():
-        current().hold(file, analysis)
+def put_beside(file: str, analysis: Analysis, token: str = "") -> None:
+    """Hold it beside the main analysis. One with no token is stored only once it is edited."""
+    current().hold(file, analysis, token)
     catch_up()
 
 
-def put_beside(file: str, analysis: Analysis, token: str) -> None:
-    current().hold(file, analysis, token)
+def drop(file: str) -> None:
+    current().drop(file)
     catch_up()
 
 
@@ -124,27 +121,26 @@ def delete(token: str) -> None:
 
 
 def edit(kind: Kind, what: str, change: Change, file: str = MAIN) -> bool:
-    """`Work.edit` for a page. False if it could not be stored, which the page's top then says."""
-    try:
+    """`Work.edit` for a callback. False if it failed, which the page's top then says."""
+    with reporting():
         current().edit(kind, what, change, file)
         catch_up()
-    except StoreError as error:
-        report(error)
-        return False
-    return True
+        return True
+    return False
 
 
-def undo(kind: Kind, file: str = MAIN) -> None:
+@contextmanager
+def reporting() -> Iterator[None]:
+    """An error that is the user's to read ends the block, and is reported."""
     try:
-        current().undo(kind, file)
-        catch_up()
+        yield
     except AbsqError as error:
-        report(error)
+        report(str(error))
 
 
-def report(problem: AbsqError | str) -> None:
+def report(problem: str) -> None:
     """For a callback, which cannot draw: the top of the page will say it."""
-    session.put("problem", str(problem))
+    session.put("problem", problem)
 
 
 def memo(key: Hashable, compute: Callable[[], T]) -> T:

@@ -20,7 +20,7 @@ from absq_core.categories.scheme import JOINT
 from absq_core.export import spreadsheet_csv
 from absq_core.insights.wording import percent, shortened
 from absq_core.readers.wording import counted
-from page_text import link_button, literal
+from page_text import link_button, literal, opinion_spans
 from state import session, workspace
 from state.address import go_to
 from state.selection import kept
@@ -88,21 +88,22 @@ def show_review() -> int | None:
         session.put("being checked", (whole.marks, review))
     text, found = whole.reviews["text"][review], suggested(review)
     names = {whole.ids[name][0]: name for name in found["category"]}
-    spans = {
-        whole.ids[row.category][0]: (int(row.start), int(row.end))
+    spans = [
+        (whole.ids[row.category][0], int(row.start), int(row.end))
         for row in found[found["complaint"]].itertuples()
-    }
-
+    ]
     said = undone[review].set_index("category")["complaint"] if review in undone else {}
     chosen = [
-        key for key, name in names.items() if said.get(JOINT.join(whole.ids[name]), key in spans)
+        whole.ids[row.category][0]
+        for row in found.itertuples()
+        if said.get(JOINT.join(whole.ids[row.category]), row.complaint)
     ]
 
     def answer(marks: dict[str, bool]) -> None:
         undone.pop(review, None)
         named = {names[key]: mark for key, mark in marks.items() if key in names}
         change = partial(Analysis.with_marks, review=review, complaints=named, chance=order[review])
-        correction.save(view, "checks", f"the check of “{shortened(text, 40)}”", change)
+        view.edit("checks", f"the check of “{shortened(text, 40)}”", change)
 
     labels = {key: shortened(category_name(name)) for key, name in names.items()}
     categories = check_card.options(labels, chosen, "1234567890" + check_card.LETTERS)
@@ -129,8 +130,7 @@ def show_opinion() -> None:
         undone.pop(opinion.opinion_id, None)
         sentiment = next(name for name in ANSWERS if marks[name])
         category = next((name for name in names if marks.get(f"in {name}")), None)
-        correction.save(
-            view,
+        view.edit(
             "checks",
             f"the check of “{shortened(opinion.sentence, 40)}”",
             lambda now: now.with_answer(
@@ -141,13 +141,10 @@ def show_opinion() -> None:
     text = whole.reviews["text"][whole.records["review"][opinion.Index]]
     before, found, after = text.partition(opinion.sentence)
     before = shortened(before[::-1], CONTEXT)[::-1] if found else ""
-    before += " " * bool(before)
-    text, place = f"{before}{opinion.sentence} {shortened(after, CONTEXT)}", len(before)
-    spans = {
-        part: (place + int(start), place + int(getattr(opinion, f"{part}_end")))
-        for part in ("aspect", "opinion")
-        if pd.notna(start := getattr(opinion, f"{part}_start"))
-    } or {"sentence": (place, place + len(opinion.sentence))}
+    lead = f"{before} " if before else ""
+    text = f"{lead}{opinion.sentence} {shortened(after, CONTEXT)}"
+    sentence = ("sentence", len(lead), len(lead) + len(opinion.sentence))
+    spans = opinion_spans(opinion, len(lead)) or [sentence]
     groups = [
         check_card.options(correction.ANSWER_NAMES, [reading], "1230"),
         check_card.options(categories, [f"in {home}"], check_card.LETTERS),
@@ -222,7 +219,7 @@ def take_sheet(key: str) -> None:
     if file := session.get(key):
         session.renew("sheet")
         change = partial(Analysis.with_checks, sheet=file.getvalue(), name=file.name)
-        if correction.save(view, "checks", f"the checks of {file.name}", change):
+        if view.edit("checks", f"the checks of {file.name}", change):
             st.toast(literal(f"Took in the checks of {file.name}."), icon=":material/check:")
 
 

@@ -10,11 +10,11 @@ import streamlit as st
 from absq_core import charts, insights
 from absq_core.analysis import Analysis
 from absq_core.insights.wording import column_noun
-from page_text import link_button, literal
+from page_text import link_button, literal, one_of
 from state import workspace
 from state.address import to_evidence
 from state.selection import select, selected
-from state.workspace import MAIN, SECOND
+from state.work import MAIN, SECOND
 from widgets import upload_box, verdict_table
 from widgets.chart_cards import chart_card
 from widgets.page_head import header
@@ -73,7 +73,7 @@ def two_files() -> None:
             st.warning("Different models read these two files, so a difference may be theirs.")
         for notice in second.notices:
             st.warning(literal(f"{theirs}: {notice}"), icon=":material/info:")
-        files = {ours: MAIN, theirs + " (second)" * (ours == theirs): SECOND}
+        files = {ours: MAIN, f"{theirs} (second)" if theirs == ours else theirs: SECOND}
         whole = {name: view.of(file) for name, file in files.items()}
         if emptied := [name for name, own in whole.items() if own.reviews.empty]:
             st.info(literal(f"No review of {emptied[0]} passes the filters: nothing was compared."))
@@ -87,13 +87,7 @@ view = header("Compare", categories="either")
 category = view.selection.category
 categories = [category] if category else None
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    files = st.segmented_control(
-        "Compare",
-        list(SIDES),
-        format_func=SIDES.__getitem__,
-        required=True,
-        **selected("files", view.selection.files),
-    )
+    files = one_of("Compare", SIDES, **selected("files", view.selection.files))
     by = None
     if view.columns and not files:
         column = view.by or view.columns[0]

@@ -12,7 +12,7 @@ from absq_core.corpus import SENTIMENTS
 from absq_core.insights.tables.evidence import explain_share, whereabouts
 from absq_core.insights.tables.passages import passages, theme_passages
 from absq_core.insights.wording import column_noun, percent, shortened
-from page_text import SIGNS
+from page_text import SIGNS, one_of
 from state.selection import select, widget
 from widgets import correction, sentence_list
 from widgets.chart_cards import table_card
@@ -32,14 +32,8 @@ def controls() -> None:
         select(sentiment=None if name == ALL else name)
 
     with st.container(horizontal=True):
-        st.segmented_control(
-            "Sentiment",
-            list(KINDS),
-            format_func=KINDS.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **widget("sentiment", sentiment or ALL, choose),
-        )
+        link = widget("sentiment", sentiment or ALL, choose)
+        one_of("Sentiment", KINDS, label_visibility="collapsed", **link)
         st.text_input(
             "Search the sentences",
             placeholder="Search all categories",
@@ -51,7 +45,7 @@ def controls() -> None:
 
 def figure(label: str, share: float, low: float, high: float, *, few: bool = False) -> str:
     return (
-        f"<div><small>{label}</small><b>{'≈ ' * few}{percent(share)}</b>"
+        f"<div><small>{label}</small><b>{'≈ ' if few else ''}{percent(share)}</b>"
         f"<small>between {percent(low)} and {percent(high)}</small></div>"
     )
 
@@ -65,7 +59,8 @@ def shares_of(category: str) -> str:
         for name in SENTIMENTS:
             share = row[[name, f"{name}_low", f"{name}_high"]]
             figures.append(figure(f"{name.capitalize()} opinions", *share, few=few))
-        remarks += ["There are too few opinions to rely on their shares."] * few
+        if few:
+            remarks.append("There are too few opinions to rely on their shares.")
     why = (
         "Each range aims to hold the true share 19 times in 20. The share of reviews weighs how "
         "sure each complaint is, and allows for those that absq misses or misfiles. "

@@ -11,13 +11,14 @@ from absq_core import export, insights
 from absq_core.analysis import saved
 from absq_core.export.contents import Contents
 from absq_core.export.sheets import with_reviews
-from absq_core.insights.tables.periods import PERIODS
 from state.selection import selected
+from widgets import verdict_table
 from widgets.chart_cards import download
 from widgets.page_head import header
 
 
 def offer(place: Any, name: str, title: str, icon: str, description: str) -> Any:
+    """A card with room at its foot for a button."""
     card = place.card(title, icon=f":material/{icon}:", key=f"panel-{name}")
     card.caption(description)
     return card.container(height="stretch", vertical_alignment="bottom")
@@ -47,59 +48,25 @@ if columns or dated:
                 **selected("by", view.by),
             )
         if dated:
-            period = st.segmented_control(
-                "Trend by",
-                PERIODS,
-                format_func=str.capitalize,
-                required=True,
-                **selected("period", view.period),
-            )
+            period = verdict_table.choose_period("Trend by", view)
 
 first, second, third = st.columns(3)
-with offer(
-    first,
-    "report",
-    "Report",
-    "description",
-    "The findings and every chart in one HTML page, to send or print. It opens offline.",
-):
-    download(
-        "Download the report",
-        "report",
-        "html",
-        lambda: export.report(analysis, by, period),
-        type="primary",
-        width="stretch",
-    )
-with offer(
-    second,
-    "workbook",
-    "Workbook",
-    "table",
-    "An Excel file with the findings, the shares by category, group and period, and each opinion.",
-):
-    download(
-        "Download the workbook",
-        "workbook",
-        "xlsx",
-        lambda: export.workbook(analysis, by, period),
-        width="stretch",
-    )
-with offer(
-    third,
-    "saved",
-    "Saved analysis",
-    "save",
-    "All the reviews and their opinions, unfiltered. Upload it to carry on without the wait.",
-):
-    download(
-        "Save the analysis",
-        "analysis",
-        "absq",
-        lambda: saved.to_bytes(whole),
-        export.Provenance(whole),
-        width="stretch",
-    )
+holds = "The findings and every chart in one HTML page, to send or print. It opens offline."
+with offer(first, "report", "Report", "description", holds):
+    report = partial(export.report, analysis, by, period)
+    download("Download the report", "report", "html", report, type="primary", width="stretch")
+
+holds = (
+    "An Excel file with the findings, the shares by category, group and period, and each opinion."
+)
+with offer(second, "workbook", "Workbook", "table", holds):
+    workbook = partial(export.workbook, analysis, by, period)
+    download("Download the workbook", "workbook", "xlsx", workbook, width="stretch")
+
+holds = "All the reviews and their opinions, unfiltered. Upload it to carry on without the wait."
+with offer(third, "saved", "Saved analysis", "save", holds):
+    save, unfiltered = partial(saved.to_bytes, whole), export.Provenance(whole)
+    download("Save the analysis", "analysis", "absq", save, unfiltered, width="stretch")
 
 contents = Contents(analysis, by, whole_groups=by is not None)
 tables: dict[str, tuple[str, Callable[[], pd.DataFrame]]] = {

@@ -32,7 +32,7 @@ category_edits.carry_out("overview")
 view = header("Overview")
 notices = [notice for notice in view.analysis.notices if notice != workspace.SAMPLE_NOTICE]
 if notices:
-    bullet = "- " * (len(notices) > 1)
+    bullet = "- " if len(notices) > 1 else ""
     st.warning("\n".join(bullet + literal(text) for text in notices), icon=":material/info:")
 
 what_changed.show(view)

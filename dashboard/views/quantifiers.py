@@ -14,13 +14,13 @@ from absq_core.export import Provenance
 from absq_core.insights.tables.quantifier_study import QuantifierStudy
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED, TRAINING_SHARES
 from absq_core.readers.wording import joined
-from page_text import literal
+from page_text import literal, one_of
 from state.selection import kept
 from state.view import View
 from views.sections import extractor_trial
 from widgets.chart_cards import chart_card, table_card
 from widgets.page_head import header
-from widgets.progress_bar import progress_bar
+from widgets.run_status import progress_bar
 
 FIRST_CATEGORIES = 4
 PROTOCOL_HELP = (
@@ -56,13 +56,8 @@ def side_by_side() -> None:
 
 
 def entropy_ordering() -> None:
-    category = st.segmented_control(
-        "Category",
-        categories,
-        format_func=lambda name: literal(category_name(name)),
-        required=True,
-        **kept("ordered", categories[0], categories),
-    )
+    names = {name: literal(category_name(name)) for name in categories}
+    category = one_of("Category", names, **kept("ordered", categories[0], categories))
     chart = charts.entropy_ordering(analysis, category=category)
     chart_card("entropy", chart, lambda: study.ordered_opinions(category))
 
@@ -97,14 +92,8 @@ def shift_and_classifier() -> None:
 
 def protocol_picker() -> str:
     say_whose_results()
-    return st.segmented_control(
-        "Samples",
-        list(PROTOCOLS),
-        format_func=str.capitalize,
-        required=True,
-        help=PROTOCOL_HELP,
-        **kept("protocol", "natural"),
-    )
+    names = {name: name.capitalize() for name in PROTOCOLS}
+    return one_of("Samples", names, help=PROTOCOL_HELP, **kept("protocol", "natural"))
 
 
 def say_whose_results() -> None:
@@ -134,7 +123,7 @@ def sampled(
             f"{joined(map(category_name, few))}. A category needs {FEWEST_TO_SAMPLE}."
         )
         st.warning(literal(message), icon=":material/info:")
-    chart = draw(evaluation, note="Stored test results." * study.stored)
+    chart = draw(evaluation, note="Stored test results." if study.stored else "")
     origin = Provenance(analysis, protocol, study.stored)
     chart_card(name, chart, lambda: getattr(evaluation, table), origin=origin)
 

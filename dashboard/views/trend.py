@@ -4,11 +4,10 @@ import streamlit as st
 
 from absq_core import charts, insights
 from absq_core.insights.conclusions.trends import pooling_note
-from absq_core.insights.tables.periods import PERIODS, period_note, undated_reviews
+from absq_core.insights.tables.periods import period_note, undated_reviews
 from absq_core.readers.wording import counted
 from page_text import literal
 from state.address import to_evidence
-from state.selection import selected
 from widgets import finding_card, verdict_table
 from widgets.chart_cards import chart_card
 from widgets.page_head import header
@@ -26,9 +25,7 @@ if analysis.reviews["date"].isna().all():
 change = view.memo(("change", category, by), lambda: insights.change(analysis, category, by))
 finding_card.show("change", change, view, to_figures=False)
 with st.container(horizontal=True):
-    period = st.segmented_control(
-        "By", PERIODS, format_func=str.capitalize, required=True, **selected("period", view.period)
-    )
+    period = verdict_table.choose_period("By", view)
     measure = verdict_table.choose_measure(view)
 follow = insights.complaint_trend if measure == "reviews" else insights.trend
 key = ("trend", measure, period, category)

@@ -18,7 +18,7 @@ from state import session
 from state.selection import kept
 from widgets import model_picker
 from widgets.chart_cards import table_card
-from widgets.progress_bar import progress_bar
+from widgets.run_status import progress_bar
 
 EXAMPLE = (
     "The lamb was tender and the terrace is lovely, but our waiter was rude. "

@@ -11,14 +11,10 @@ from absq_core.models.extractors import DEFAULT
 from absq_core.runs.jobs import analyse, warm
 from page_text import literal
 from state import workspace
-from state.pending_upload import Upload
 from state.selection import kept
+from state.work import SECOND, Upload
 from views.sections import add_reviews, upload_preview
 from widgets import model_picker, run_status, upload_box
-
-
-def discard_button() -> None:
-    st.button("Discard", on_click=upload_box.discard)
 
 
 def choose_and_start(upload: Upload, corpus: Corpus) -> None:
@@ -43,7 +39,7 @@ def choose_and_start(upload: Upload, corpus: Corpus) -> None:
             if len(extractors) > 1 and (ignore_labels or not corpus.has_opinions):
                 extractor = model_picker.choose_extractor("Extractor", extractors, "extractor")
         st.space("stretch")
-        discard_button()
+        upload_box.discard_button()
         job = partial(
             analyse, corpus=corpus, model=model, extractor=extractor, ignore_labels=ignore_labels
         )
@@ -84,12 +80,12 @@ elif upload is None:
     add_reviews.offer()
     show_formats()
 else:
-    titles = {workspace.SECOND: "Check the second file", upload_box.ADDED: "Add reviews"}
+    titles = {SECOND: "Check the second file", upload_box.ADDED: "Add reviews"}
     st.title(titles.get(upload.role, "Check what was read"), anchor=False)
     corpus = upload_preview.show(upload)
     if corpus is None:
         upload_box.show("Or upload another file", upload.role)
-        discard_button()
+        upload_box.discard_button()
     elif upload.role == upload_box.ADDED:
         add_reviews.confirm(upload, corpus)
     else:

@@ -13,7 +13,7 @@ from absq_core.export.names import file_name
 from absq_core.insights.wording import shortened
 from absq_core.readers.wording import counted
 from absq_core.runs.store import Entry, StoreError
-from page_text import link_button, literal
+from page_text import link_button, literal, show_error
 from state import selection, session, workspace
 from state.address import go_to, open_analysis
 from state.work import SECOND
@@ -26,7 +26,7 @@ def entries() -> list[Entry]:
     try:
         return workspace.store().entries(workspace.browser())
     except StoreError as error:
-        st.error(literal(str(error)), icon=":material/error:")
+        show_error(error)
         return []
 
 
@@ -65,7 +65,7 @@ def show_problems() -> None:
     if reason := workspace.why_not_opened():
         st.warning(literal(reason), icon=":material/link_off:")
     if (problem := session.take("problem")) and problem != reason:
-        st.error(literal(problem), icon=":material/error:")
+        show_error(problem)
     if not (work.token or workspace.is_sample()):
         st.warning(
             "This analysis could not be stored, and will be lost when the dashboard stops. "
@@ -82,7 +82,7 @@ def _store_now() -> None:
 def _row(entry: Entry) -> None:
     token, is_open = entry.token, entry.token == workspace.current().token
     with st.container(horizontal=True, vertical_alignment="center", key=f"analysis-{token}"):
-        tag = ' &nbsp;<span class="tag">Open now</span>' * is_open
+        tag = ' &nbsp;<span class="tag">Open now</span>' if is_open else ""
         st.html(
             f'<p class="entry"><b dir="auto">{escape(entry.name)}</b>{tag}<br>{_facts(entry)}</p>'
         )
@@ -109,13 +109,11 @@ def _facts(entry: Entry) -> str:
 
 
 def _compare_with(token: str | None) -> None:
-    try:
+    with workspace.reporting():
         if token:
             workspace.put_beside(SECOND, workspace.store().open(token), token)
         else:
-            workspace.take_in({}, instead_of=[SECOND])
-    except AbsqError as error:
-        workspace.report(error)
+            workspace.drop(SECOND)
 
 
 @st.dialog("Rename this analysis")
@@ -143,6 +141,6 @@ def _then_close(act: Callable[[], None]) -> None:
     try:
         act()
     except AbsqError as error:
-        st.error(literal(str(error)), icon=":material/error:")
+        show_error(error)
     else:
         st.rerun()

@@ -9,7 +9,6 @@ import streamlit as st
 
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import Level, category_name
-from absq_core.errors import AbsqError
 from absq_core.inference.meanings import Meanings
 from absq_core.runs.run import Run
 from state import session, workspace
@@ -37,13 +36,11 @@ def ask_with(
     what: str, change: Callable[[Analysis, T, Meanings], Analysis], read: Callable[[], T]
 ) -> bool:
     """`ask` with the list that `read` gives. A mistake in it is reported before any long work."""
-    try:
+    with workspace.reporting():
         choice = read()
-    except AbsqError as error:
-        workspace.report(error)
-        return False
-    ask(what, lambda now, meanings: change(now, choice, meanings))
-    return True
+        ask(what, lambda now, meanings: change(now, choice, meanings))
+        return True
+    return False
 
 
 def carry_out(page: str) -> None:
@@ -57,13 +54,10 @@ def carry_out(page: str) -> None:
         make(Meanings(progress=run.report))
 
     if view.whole.is_understood or not reads:
-        try:
-            with st.spinner(_TITLE):
-                make(Meanings())
+        with workspace.reporting(), st.spinner(_TITLE):
+            make(Meanings())
             workspace.catch_up()
             _select(show)
-        except AbsqError as error:
-            workspace.report(error)
     elif work.task:
         workspace.report(f"“{work.task.run.title}” is still running. Try again when it is done.")
     else:

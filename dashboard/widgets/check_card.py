@@ -1,12 +1,12 @@
 """A text and absq's reading of it, to put right by keys and confirm. assets/check.mjs draws it."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
 import streamlit as st
 
+from page_text import pieces
 from state import session
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"  # Y confirms, and Z undoes
@@ -36,12 +36,12 @@ def options(labels: dict[str, str], chosen: Iterable[str], keys: str) -> list[Op
 def show(
     item: str,
     text: str,
-    spans: dict[str, tuple[int, int]],
+    spans: list[tuple[str, int, int]],
     groups: list[list[Option]],
     on_answer: Callable[[dict[str, bool]], None],
     on_add: Callable[[str], None] | None = None,
 ) -> None:
-    """`spans` are the words behind the options, by id; `on_answer` gets every id that was shown.
+    """`spans` are the words behind the options, with their ids; `on_answer` gets every id shown.
 
     With `on_add` any number may be chosen, and another typed. Without, it is one of each group.
     """
@@ -53,14 +53,10 @@ def show(
             on_answer(answer["marks"])
 
     # Cut here, since JavaScript counts an emoji as two characters.
-    cuts = sorted({0, len(text), *(place for span in spans.values() for place in span)})
-    pieces = [
-        (text[start:end], [name for name, (first, last) in spans.items() if first <= start < last])
-        for start, end in pairwise(cuts)
-    ]
+    cut = pieces(text, spans)
     _card(
         key=key,
-        data={"item": item, "pieces": pieces, "groups": groups, "many": on_add is not None},
+        data={"item": item, "pieces": cut, "groups": groups, "many": on_add is not None},
         on_answer_change=answered,
         on_add_change=lambda: on_add and on_add(session.get(key)["add"]),
     )

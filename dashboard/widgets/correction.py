@@ -13,26 +13,14 @@ from absq_core.analysis import Analysis
 from absq_core.analysis.checks.answers import ANSWERS, NO_OPINION
 from absq_core.analysis.checks.history import COMPLAINT
 from absq_core.categories.codes import category_name
-from absq_core.errors import AbsqError
 from absq_core.insights.wording import shortened
 from absq_core.runs.store import Change
-from page_text import literal
-from state import session, workspace
+from page_text import literal, page_of
+from state import session
 from state.view import View
-from state.work import Kind
 
 ANSWER_NAMES = {name: name.capitalize() for name in ANSWERS} | {NO_OPINION: "Not an opinion"}
 _PAGE_SIZE = 8
-
-
-def save(view: View, kind: Kind, what: str, change: Change) -> bool:
-    """For a callback. `change` knows the categories by the names that the view shows."""
-    level = view.analysis.level
-    try:
-        return view.edit(kind, what, lambda now: change(now.at_level(level)).at_level(now.level))
-    except AbsqError as error:
-        workspace.report(error)
-        return False
 
 
 def opinion_categories(analysis: Analysis) -> list[str]:
@@ -58,8 +46,9 @@ def show(view: View, row: Any) -> None:
     """The menu for a row of `passages`."""
 
     def correct(change: Change) -> None:
-        if save(view, "corrections", f"the correction of “{shortened(row.sentence, 40)}”", change):
-            moves = " absq learns from it, so similar reviews may move too." * is_complaint
+        if view.edit("corrections", f"the correction of “{shortened(row.sentence, 40)}”", change):
+            learns = " absq learns from it, so similar reviews may move too."
+            moves = learns if is_complaint else ""
             st.toast(f"Changed.{moves} Take it back under Your answers.", icon=":material/check:")
 
     is_complaint = row.sentiment == "negative"
@@ -107,9 +96,9 @@ def show_answers(view: View) -> None:
         if answers.empty:
             st.caption("Nothing has been checked or corrected yet.")
             return
-        rows, pages = st.container(key="answers", gap=None), ceil(entries.nunique() / _PAGE_SIZE)
-        page = st.pagination(pages, key=f"answers-{pages}") if pages > 1 else 1
-        for entry in entries.unique()[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]:
+        rows, every = st.container(key="answers", gap=None), entries.unique()
+        key = f"answers-{ceil(len(every) / _PAGE_SIZE)}"  # starts afresh when a page comes or goes
+        for entry in every[page_of(len(every), _PAGE_SIZE, key)]:
             with rows.container(horizontal=True, vertical_alignment="top", wrap=False):
                 _show_entry(view, answers[entries == entry])
 
@@ -129,13 +118,14 @@ def _show_entry(view: View, rows: pd.DataFrame) -> None:
         if (denied := ~complains & ~rows["drawn"]).any():
             said.append(f"No complaint of {names(denied)}")
     words = escape(". ".join(said) or "No complaint")
+    drawn = " · drawn at random" if first["drawn"] else ""
     st.html(
         f'<div class="quotes"><p dir="auto">{escape(shortened(first["text"], 300))}</p><span '
-        f'class="facts"><b>{words}</b>{" · drawn at random" * bool(first["drawn"])}</span></div>'
+        f'class="facts"><b>{words}</b>{drawn}</span></div>'
     )
 
     def take_back() -> None:
-        save(view, "corrections", "the taking back of an answer", change)
+        view.edit("corrections", "the taking back of an answer", change)
 
     key = f"back-{first['review']}-{first['opinion_id']}"
     st.button("Take back", key=key, type="tertiary", size="small", on_click=take_back)

@@ -8,8 +8,7 @@ import streamlit as st
 
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
-from absq_core.categories.codes import LEVELS
-from page_text import literal
+from page_text import literal, one_of
 from state import selection
 from state.selection import Filters, select, selected, widget
 from state.view import View
@@ -40,18 +39,8 @@ def show(view: View) -> None:
         if len(options.ratings) > 1:
             _ratings(options.ratings, view.filters)
         if view.whole.scheme.kind == "model":
-            _level(view)
-
-
-def _level(view: View) -> None:
-    st.segmented_control(
-        "Show categories",
-        LEVELS,
-        format_func=_LEVEL_NAMES.__getitem__,
-        required=True,
-        help=_LEVEL_HELP,
-        **selected("level", view.selection.level),
-    )
+            link = selected("level", view.selection.level)
+            one_of("Show categories", _LEVEL_NAMES, help=_LEVEL_HELP, **link)
 
 
 def _options(whole: Analysis) -> _Options:

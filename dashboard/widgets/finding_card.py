@@ -23,18 +23,14 @@ KICKERS: dict[Kind, str] = {
     "strength": "Going well",
     "few": "Note",
 }
-SIGNS = {"good": "▲", "neutral": "●", "bad": "▼"}
+_SIGNS = {"good": "▲", "neutral": "●", "bad": "▼"}
 
 
 def show(name: str, finding: Finding, view: View, *, to_figures: bool = True) -> None:
     filters = _filters(finding, view)
     read = partial(to_evidence, finding.category, finding.sentiment, filters=filters)
     with st.container(border=True, key=f"finding-{name}", gap="xsmall"):
-        st.html(
-            f'<div class="finding tone-{finding.tone}">'
-            f"<small>{SIGNS[finding.tone]} {KICKERS[finding.kind]}</small>"
-            f"<b>{escape(finding.title)}</b><p>{escape(finding.brief)}</p></div>"
-        )
+        show_words(finding.tone, KICKERS[finding.kind], finding.title, finding.brief)
         if finding.themes and finding.is_of_part:
             with st.container(horizontal=True, gap="xxsmall", key=f"themes-{name}"):
                 for place, theme in enumerate(finding.themes):
@@ -47,8 +43,15 @@ def show(name: str, finding: Finding, view: View, *, to_figures: bool = True) ->
                 _figures_link(name, finding)
 
 
+def show_words(tone: str, kicker: str, title: str, text: str) -> None:
+    st.html(
+        f'<div class="finding tone-{tone}"><small>{_SIGNS[tone]} {kicker}</small>'
+        f"<b>{escape(title)}</b><p>{escape(text)}</p></div>"
+    )
+
+
 def theme_button(key: str, name: str, on_click: Callable[[], None], reviews: int = 0) -> None:
-    label = literal(shortened(name)) + f" &nbsp;**{reviews:,}**" * bool(reviews)
+    label = literal(shortened(name)) + (f" &nbsp;**{reviews:,}**" if reviews else "")
     st.button(label, key=f"theme-{key}", size="small", on_click=on_click)
 
 

@@ -90,7 +90,7 @@ def choose_extractor(label: str, names: Sequence[str], key: str) -> str:
     return st.selectbox(
         label,
         ordered,
-        format_func=lambda name: extractor_name(name) + " (needs spaCy)" * (not can_run(name)),
+        format_func=lambda name: extractor_name(name) + ("" if can_run(name) else " (needs spaCy)"),
         width=300,
         **kept(key, ordered[0], ordered),
     )

@@ -17,7 +17,7 @@ from page_text import literal
 from state import workspace
 from state.selection import Filters, select, widget
 from state.view import View, current_view
-from state.work import Kind
+from state.work import MAIN, SECOND, Kind
 from widgets import filter_menu
 from widgets.model_picker import extractor_name
 
@@ -73,7 +73,7 @@ def _on_what_matters_most(view: View) -> View:
 def _category_picker(view: View, categories: Categories) -> None:
     st.selectbox(
         "Category",
-        [_EVERY] * (categories == "either") + view.categories,
+        [_EVERY, *view.categories] if categories == "either" else view.categories,
         format_func=lambda name: category_name(name) if name else "All categories",
         label_visibility="collapsed",
         width=220,
@@ -91,10 +91,10 @@ def _chips(view: View, themes: bool) -> None:
     if themes and chosen.theme:
         kind = {"positive": "praise", "neutral": "remark"}.get(chosen.sentiment or "", "problem")
         chips[f"{kind}: {chosen.theme}"] = partial(select, theme=None)
-    if chosen.file != workspace.MAIN:
-        second = chosen.file == workspace.SECOND
+    if chosen.file != MAIN:
+        second = chosen.file == SECOND
         name = "second file" if second else f"extractor: {extractor_name(chosen.file)}"
-        chips[name] = partial(select, file=workspace.MAIN)
+        chips[name] = partial(select, file=MAIN)
     chips |= {words: partial(select, filters=rest) for words, rest in view.filters.each().items()}
     if view.by != default_column(view.whole):
         chips[f"compared by {view.by}"] = partial(select, by=None)
@@ -107,7 +107,7 @@ def _chips(view: View, themes: bool) -> None:
             on_click=remove,
         )
     if len(chips) > 1:
-        clear = partial(select, file=workspace.MAIN, filters=Filters(), theme=None, by=None)
+        clear = partial(select, file=MAIN, filters=Filters(), theme=None, by=None)
         st.button("Clear all", type="tertiary", on_click=clear)
 
 
@@ -119,5 +119,5 @@ def _byline(view: View) -> str:
         counted(len(shown.records), "opinion"),
     ]
     is_sample = workspace.SAMPLE_NOTICE in view.whole.source.warnings
-    tag = ' &nbsp;<span class="tag">Synthetic sample, model-labelled</span>' * is_sample
+    tag = ' &nbsp;<span class="tag">Synthetic sample, model-labelled</span>' if is_sample else ""
     return f'<p class="byline">{" · ".join(facts)}{tag}</p>'

@@ -1,11 +1,13 @@
 """The run in progress, as every page shows it, and what happens when it ends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
 from absq_core import charts
+from absq_core.progress import Progress
 from absq_core.runs.run import Provisional, Run, RunQueue
 from page_text import literal
 from state import session, workspace
@@ -71,3 +73,17 @@ def _poll(run: Run, shown: Provisional | None, page: str) -> None:
     with st.container(border=True, key="panel-run", horizontal=True, vertical_alignment="center"):
         st.progress(run.share_done, f"**{literal(run.title)}** &nbsp; {literal(run.status())}")
         st.button("Cancel", on_click=run.cancel)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """For work that is short enough for the page to wait for."""
+    bar = st.empty()
+
+    def report(stage: str, done: int, total: int) -> None:
+        bar.progress(min(done / max(total, 1), 1), literal(stage))
+
+    try:
+        yield report
+    finally:
+        bar.empty()

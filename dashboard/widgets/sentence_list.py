@@ -1,7 +1,7 @@
 """Complaints and opinions in their sentences, a page at a time."""
 
 from html import escape
-from math import ceil, isnan
+from math import isnan
 from typing import Any
 
 import pandas as pd
@@ -12,7 +12,7 @@ from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
 from absq_core.insights.wording import shortened
 from absq_core.readers.wording import counted
-from page_text import highlighted, sentiment_tag, short_date
+from page_text import highlighted, marked, page_of, sentiment_tag, short_date
 from state.selection import to_text
 from state.view import View
 from widgets import correction
@@ -34,11 +34,9 @@ def show(view: View, found: pd.DataFrame) -> None:
         if found.empty:
             st.caption("No sentence matches.")
             return
-        rows, pages = st.container(key="quotes", gap=None), ceil(len(found) / _PAGE_SIZE)
-        key = f"page-{to_text(view.selection)}"
-        page = st.pagination(pages, key=key) if pages > 1 else 1
+        rows = st.container(key="quotes", gap=None)
+        shown = found.iloc[page_of(len(found), _PAGE_SIZE, f"page-{to_text(view.selection)}")]
         with rows:
-            shown = found.iloc[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
             show_rows(view, shown, with_category=view.selection.category is None)
 
 
@@ -66,25 +64,25 @@ def trust(analysis: Analysis, category: str) -> str:
 
 def _quote(row: Any, with_category: bool) -> str:
     is_complaint = pd.isna(row.opinion_id)
-    home = "not counted as a complaint" if pd.isna(row.category) else category_name(row.category)
-    facts = [home] * (with_category and not (is_complaint and pd.isna(row.category)))
+    if is_complaint:
+        start = int(row.quote_start)
+        sentence = marked(row.sentence, [("quote", start, start + len(row.quote))], "negative")
+        tag = '<span class="tag tone-negative">▼ Complaint</span>'
+    else:
+        sentence, tag = highlighted(row), sentiment_tag(row.sentiment)
+    facts = []
+    if with_category and pd.notna(row.category):
+        facts.append(category_name(row.category))
+    elif with_category and not is_complaint:
+        facts.append("not counted as a complaint")
     facts += [shortened(row.group)] if pd.notna(row.group) else []
     facts += [short_date(row.date)] if pd.notna(row.date) else []
     facts += [f"rated {row.rating:g}"] if pd.notna(row.rating) else []
     facts += [f"labelled {row.true_sentiment}"] if pd.notna(row.true_sentiment) else []
-    facts += ["checked"] * row.checked
-    tag = '<span class="tag tone-negative">▼ Complaint</span>'
+    facts += ["checked"] if row.checked else []
     return (
-        f'<div class="quotes">{_marked(row) if is_complaint else highlighted(row)}'
-        f"<details><summary>{tag if is_complaint else sentiment_tag(row.sentiment)} &nbsp;"
+        f'<div class="quotes">{sentence}<details><summary>{tag} &nbsp;'
         f"{''.join(f'{escape(fact)} · ' for fact in facts)}<u>Full review</u></summary>"
         f'<blockquote dir="auto">{escape(row.text)}</blockquote>'
         f'<span class="facts">Review {escape(row.review_id)}</span></details></div>'
     )
-
-
-def _marked(row: Any) -> str:
-    start = int(row.quote_start)
-    before, after = row.sentence[:start], row.sentence[start + len(row.quote) :]
-    mark = f'<mark class="quote">{escape(row.quote)}</mark>'
-    return f'<p class="tone-negative" dir="auto">{escape(before)}{mark}{escape(after)}</p>'

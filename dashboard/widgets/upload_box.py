@@ -10,11 +10,10 @@ from absq_core.analysis import Analysis, saved
 from absq_core.errors import AbsqError, InputError
 from absq_core.runs.run import Run
 from absq_core.runs.store import StoreError
-from page_text import literal
+from page_text import show_error
 from state import selection, session, workspace
 from state.address import go_to
-from state.pending_upload import Upload
-from state.work import MAIN, SECOND
+from state.work import MAIN, SECOND, Upload
 from widgets import analysis_list, run_status
 
 ADDED = "added"  # the role of a file whose reviews are to join the main one's
@@ -26,13 +25,17 @@ def show(label: str, role: str = MAIN) -> None:
     busy = workspace.current().task is not None
     st.file_uploader(label, key=key, on_change=partial(_receive, key, role), disabled=busy)
     if error := session.take(f"upload error-{role}"):
-        st.error(literal(error), icon=":material/error:")
+        show_error(error)
     if role == SECOND:
         analysis_list.offer_as_second()
 
 
 def discard() -> None:
     workspace.current().upload = None
+
+
+def discard_button() -> None:
+    st.button("Discard", on_click=discard)
 
 
 def analyse(upload: Upload, job: Callable[[Run], Analysis], *, is_labelled: bool) -> None:

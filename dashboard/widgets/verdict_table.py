@@ -11,6 +11,8 @@ from absq_core.charts.rankings import by_sentiment
 from absq_core.charts.rows import MARKS
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights.tables.parts import Measure
+from absq_core.insights.tables.periods import PERIODS
+from page_text import one_of
 from state import session
 from state.selection import selected
 from state.view import View
@@ -21,13 +23,12 @@ _MEASURES: dict[Measure, str] = {"reviews": "Reviews that complain", "opinions":
 
 
 def choose_measure(view: View) -> Measure:
-    return st.segmented_control(
-        "On",
-        list(_MEASURES),
-        format_func=_MEASURES.__getitem__,
-        required=True,
-        **selected("measure", view.measure),
-    )
+    return one_of("On", _MEASURES, **selected("measure", view.measure))
+
+
+def choose_period(label: str, view: View) -> str:
+    names = {name: name.capitalize() for name in PERIODS}
+    return one_of(label, names, **selected("period", view.period))
 
 
 def show(table: pd.DataFrame, key: str, label: str, against: str, on_click: Click) -> None:

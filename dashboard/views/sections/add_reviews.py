@@ -15,9 +15,9 @@ from absq_core.models.bundle import load_profile
 from absq_core.readers.wording import counted
 from absq_core.runs.jobs import add_to, warm
 from absq_core.runs.run import Run
-from page_text import literal
+from page_text import literal, show_error
 from state import selection, workspace
-from state.pending_upload import Upload
+from state.work import MAIN, Upload
 from widgets import run_status, upload_box
 
 
@@ -60,8 +60,8 @@ def confirm(upload: Upload, corpus: Corpus) -> None:
         # Only among the server's own: a saved analysis may name any folder.
         model = own_model(analysis.profile) if taken.corpus.reviews else None
     except AbsqError as error:
-        st.error(literal(str(error)), icon=":material/error:")
-        st.button("Discard", on_click=upload_box.discard)
+        show_error(error)
+        upload_box.discard_button()
         return
     for warning in taken.warnings[len(corpus.warnings) :]:
         st.warning(literal(warning), icon=":material/warning:")
@@ -76,7 +76,7 @@ def confirm(upload: Upload, corpus: Corpus) -> None:
     facts += [f"{addition.edited:,} edited, to be replaced"] if addition.edited else []
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(" · ".join(facts))
-        st.button("Discard", on_click=upload_box.discard)
+        upload_box.discard_button()
         st.button(
             "Add",
             type="primary",
@@ -108,4 +108,4 @@ def _brought_up_to(grown: Analysis, start: Analysis, now: Analysis) -> Analysis:
 def _show_added(_: None) -> None:
     upload_box.discard()
     # Dates that were chosen before would hide the very reviews that have come.
-    selection.select(file=workspace.MAIN, filters=selection.Filters())
+    selection.select(file=MAIN, filters=selection.Filters())

@@ -18,7 +18,7 @@ from state import workspace
 from state.address import to_evidence
 from state.selection import kept
 from state.view import View
-from state.workspace import MAIN, SECOND
+from state.work import MAIN, SECOND
 from widgets import model_picker, run_status, verdict_table
 from widgets.chart_cards import chart_card
 from widgets.model_picker import extractor_name
@@ -72,8 +72,10 @@ def _offer(analysis: Analysis) -> None:
 
 
 def _take_in(analysis: Analysis, results: dict[str, Analysis]) -> None:
-    fresh = {name: with_truth_of(analysis, result) for name, result in results.items()}
-    workspace.take_in(fresh, instead_of=_tried())
+    for name in _tried():
+        workspace.drop(name)
+    for name, result in results.items():
+        workspace.put_beside(name, with_truth_of(analysis, result))
 
 
 def _results(view: View, files: dict[str, str]) -> None:

@@ -73,7 +73,7 @@ def _short_list(title: str, key: str, table: pd.DataFrame, sentiment: str, note:
         for row in table.itertuples():
             with st.container(gap=None):
                 _heading(key, row, sentiment)
-                st.html(_quotes(row.quotes[: 1 + (sentiment == "negative")], sentiment))
+                st.html(_quotes(row.quotes[: 2 if sentiment == "negative" else 1], sentiment))
 
 
 def _problem(view: View, row: Any, names: list[str]) -> None:
@@ -100,11 +100,13 @@ def _heading(key: str, row: Any, sentiment: str) -> Any:
         type="tertiary",
         on_click=partial(to_evidence, None, sentiment, theme=row.problem),
     )
-    peak = max(row.history, default=0) or 1
-    bars = "".join(f'<i style="--h:{share / peak:.2f}"></i>' for share in row.history)
+    history = ""
+    if key == "problem":
+        peak = max(row.history, default=0) or 1
+        bars = "".join(f'<i style="--h:{share / peak:.2f}"></i>' for share in row.history)
+        history = f'<span class="history" title="Earliest to latest">{bars}</span>'
     count = counted(row.reviews, "review")
     figure = count if key == "grave" else f"about <b>{count}</b> · {percent(row.share)}"
-    history = f'<span class="history" title="Earliest to latest">{bars}</span>' * (key == "problem")
     line.html(f'<p class="count tone-{sentiment}">{history}<span>{figure}</span></p>')
     return line
 

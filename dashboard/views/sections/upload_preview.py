@@ -13,9 +13,10 @@ from absq_core.errors import AbsqError
 from absq_core.readers import EncodingNeeded, TextColumnNeeded, read, unread_note
 from absq_core.readers.columns.ratings import NPS_GROUP
 from absq_core.readers.wording import counted
-from page_text import literal, short_date
-from state import session, workspace
-from state.pending_upload import Upload
+from page_text import literal, short_date, show_error
+from state import workspace
+from state.selection import widget
+from state.work import Upload
 from widgets.upload_box import ADDED
 
 _FIRST_ROWS = 5
@@ -50,7 +51,7 @@ def show(upload: Upload) -> Corpus | None:
         if isinstance(error, TextColumnNeeded):
             st.info(literal(f"Which column holds the review? {error}"), icon=":material/help:")
         elif error:
-            st.error(literal(str(error)), icon=":material/error:")
+            show_error(error)
         found = corpus.encoding if corpus else None
         is_utf_8 = found in (None, "UTF-8") and "encoding" not in upload.corrections
         if isinstance(error, EncodingNeeded) or not is_utf_8:
@@ -144,16 +145,13 @@ def _date_order(upload: Upload, day_first: bool) -> None:
 
 
 def _correction(upload: Upload, argument: str, found: Any) -> dict[str, Any]:
-    key = f"{argument}-{upload.id}"
-    session.put(key, upload.corrections.get(argument, found))
-    return {"key": key, "on_change": partial(_correct, upload, argument, key)}
+    def correct(value: Any) -> None:
+        if argument == "encoding":  # the columns' names may be spelled anew
+            upload.corrections.clear()
+            upload.columns = ()
+        upload.corrections[argument] = value
 
-
-def _correct(upload: Upload, argument: str, key: str) -> None:
-    if argument == "encoding":  # the columns' names may be spelled anew
-        upload.corrections.clear()
-        upload.columns = ()
-    upload.corrections[argument] = session.get(key)
+    return widget(f"{argument}-{upload.id}", upload.corrections.get(argument, found), correct)
 
 
 def _first_rows(corpus: Corpus) -> None:

@@ -1,16 +1,16 @@
 """What the last reviews to be added have changed. It leads the Overview."""
 
-from html import escape
+from functools import partial
 
 import streamlit as st
 
 from absq_core import insights
 from absq_core.insights.conclusions.additions import Change
-from page_text import literal
+from page_text import link_button, literal
 from state.address import to_evidence
 from state.selection import Filters
 from state.view import View
-from widgets.finding_card import SIGNS
+from widgets.finding_card import show_words
 from widgets.page_head import undo_button
 
 _MOST_SHOWN = 6
@@ -48,18 +48,7 @@ def _cards(changes: list[tuple[int, Change]], added: Filters, every: Filters) ->
 
 
 def _card(number: int, change: Change, filters: Filters) -> None:
-    st.html(
-        f'<div class="finding tone-{change.tone}">'
-        f"<small>{SIGNS[change.tone]} {_KICKERS[change.tone]}</small>"
-        f"<b>{escape(change.title)}</b><p>{escape(change.text)}</p></div>"
-    )
-    st.button(
-        "Read the sentences",
-        key=f"read-change-{number}",
-        type="tertiary",
-        icon=":material/arrow_forward:",
-        icon_position="right",
-        on_click=to_evidence,
-        args=(None if change.theme else change.category, change.sentiment),
-        kwargs={"theme": change.theme, "filters": filters},
-    )
+    show_words(change.tone, _KICKERS[change.tone], change.title, change.text)
+    category = None if change.theme else change.category
+    read = partial(to_evidence, category, change.sentiment, theme=change.theme, filters=filters)
+    link_button("Read the sentences", read, key=f"read-change-{number}")
