@@ -51,4 +51,4 @@ def describe(corpus: Corpus) -> dict[str, Any]:
 
 def unread_note(corpus: Corpus) -> list[str]:
     """A sentence that names the columns of prose that were not taken for the review, if any."""
-    return [f"Not read, though it holds text: {listed(corpus.unread)}."] * bool(corpus.unread)
+    return [f"Not read, though it holds text: {listed(corpus.unread)}."] if corpus.unread else []

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile, zip_longest
+from itertools import chain, count, takewhile, zip_longest
 from statistics import median_high
 
 from absq_core.errors import InputError
@@ -26,7 +26,8 @@ _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|average|mean)\W*", re.IGNORECASE
 
 
 def table_from_rows(file_name: str, format_name: str, rows: Sequence[Row]) -> Table:
-    """Lay out rows, of which none is empty, under their header."""
+    """Lay out the rows under their header, without the empty ones."""
+    rows = list(filter(has_content, rows))
     if not rows:
         raise InputError(f"{file_name} has no rows. Export it again, with the reviews in it.")
     start, end = find_header(rows)
@@ -55,9 +56,9 @@ def table_from_rows(file_name: str, format_name: str, rows: Sequence[Row]) -> Ta
     ):
         given, caption = " ".join(given.split()), " ".join(caption.split())
         if given or has_content(cells):
-            name = plain = given or caption or f"Column {position}"
-            for number in range(2, position + 1):
-                name = f"{plain} ({number})" if name in columns else name
+            plain = given or caption or f"Column {position}"
+            numbered = (f"{plain} ({number})" for number in count(2))
+            name = next(one for one in chain([plain], numbered) if one not in columns)
             columns[name] = cells or [""] * len(data)
             if caption and _QUESTION_CODE.fullmatch(name):
                 captions[name] = caption
@@ -82,7 +83,7 @@ def _first_header(rows: Sequence[Row]) -> int | None:
         return _single_column_header([filled(row)[0] for row in rows[:5]])
     typical = max(median_high(counts), 2)
     # The search ends with the third full row, so that no review further down is taken for it.
-    last = [index for index, count in enumerate(counts) if count >= typical][:3][-1]
+    last = [index for index in range(len(rows)) if counts[index] >= typical][:3][-1]
     wide = [index for index in range(last + 1) if counts[index] > typical / 2]
     for index, row in enumerate(rows[:last]):
         # A survey's second row may be the fuller, since a question spans its options' columns.
@@ -102,9 +103,8 @@ def _is_subheader(rows: Sequence[Row], start: int, index: int) -> bool:
     header, row, below = rows[start], rows[index], rows[index + 2 :] or rows[index + 1 :]
     if len(header) > 1 and all(map(_UNIT.fullmatch, filled(row))):
         return True
-    if any(
-        _NEVER_AN_ANSWER.fullmatch(cell) for one in rows[index : index + 2] for cell in filled(one)
-    ):
+    with_next = chain.from_iterable(map(filled, rows[index : index + 2]))
+    if any(map(_NEVER_AN_ANSWER.fullmatch, with_next)):
         return True
     # In any language, such a row lacks the dates and numbers that every answer has.
     columns = zip(row, zip_longest(*below, fillvalue=""), strict=False)

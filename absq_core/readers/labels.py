@@ -8,6 +8,7 @@ from itertools import islice
 
 from absq_core.corpus import CONFLICT, Corpus, Passage, Review, Span
 from absq_core.errors import InputError
+from absq_core.readers.names import group_key
 from absq_core.readers.wording import counted, quoted
 
 _SPELLINGS = {
@@ -27,13 +28,14 @@ def is_absent(label: str | None) -> bool:
 
 
 def sentiment_named(label: str) -> str | None:
-    return _SENTIMENTS.get(_plain(label).casefold())
+    return _SENTIMENTS.get(group_key(label))
 
 
 def category_code(label: str | None) -> str | None:
     if label is None or is_absent(label):
         return None
-    return "#".join(part.strip() for part in _plain(label).upper().split("#"))
+    plain = unicodedata.normalize("NFKC", label).strip().rstrip(".")
+    return "#".join(part.strip() for part in plain.upper().split("#"))
 
 
 def whole_number(value: object) -> int | None:
@@ -128,9 +130,8 @@ class Labeller:
             if (kept := tuple(passage for passage in passages if passage.text.strip()))
         )
         skipped = {"no text": len(records) - len(reviews)} if len(reviews) < len(records) else {}
-        return Corpus(
-            self.file_name, format_name, reviews, skipped=skipped, warnings=self.warnings()
-        )
+        warnings = self.warnings()
+        return Corpus(self.file_name, format_name, reviews, skipped=skipped, warnings=warnings)
 
     def warnings(self) -> tuple[str, ...]:
         outcomes = [
@@ -142,7 +143,3 @@ class Labeller:
             for spans, outcome in outcomes
             if spans
         )
-
-
-def _plain(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).strip().rstrip(".")

@@ -39,8 +39,8 @@ def languages(texts: Sequence[str]) -> dict[str, float]:
     codes = [_language(text, _SURE) for text in judged]
     # A short text fits many languages, but together the unsure ones are enough to go by.
     unsure = " ".join(text for text, code in zip(judged, codes, strict=True) if code is None)
-    rest = (unsure and _language(unsure, _LIKELY)) or "en"
-    counts = Counter(code or rest for code in codes)
+    rest = _language(unsure, _LIKELY) if unsure else None
+    counts = Counter(code or rest or "en" for code in codes)
     return {code: count / len(codes) for code, count in counts.most_common()}
 
 
@@ -53,7 +53,7 @@ def language_name(code: str) -> str:
 def language_list(codes: Iterable[str], conjunction: str) -> str:
     """The first three by name."""
     names = list(map(language_name, codes))
-    return joined(names[:3] + ["other languages"] * (len(names) > 3), conjunction)
+    return joined([*names[:3], "other languages"] if len(names) > 3 else names, conjunction)
 
 
 def language_warnings(shares: Mapping[str, float], known: Collection[str] = ("en",)) -> list[str]:
@@ -74,8 +74,9 @@ def reads_like_a_sentence(text: str) -> bool:
 def _doubt_of_english(text: str) -> float:
     """Terse English often has no common word, so a short text counts for less."""
     words = _WORD.findall(text)
-    has_few = sum(word in _COMMON_ENGLISH for word in words) < len(words) / 10
-    return has_few * (1 if len(text.encode()) >= 25 else 0.4)
+    if sum(word in _COMMON_ENGLISH for word in words) >= len(words) / 10:
+        return 0
+    return 1 if len(text.encode()) >= 25 else 0.4
 
 
 def _language(text: str, least: float) -> str | None:

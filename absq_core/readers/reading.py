@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from absq_core.corpus import Corpus
+from absq_core.corpus import Columns, Corpus
 from absq_core.errors import InputError
 from absq_core.readers import limits
 from absq_core.readers.formats import annotated, delimited, records, semeval, workbook
 from absq_core.readers.input_file import InputFile, load
 from absq_core.readers.table import Table
-from absq_core.readers.tabular import Choices, corpus_from_table
+from absq_core.readers.tabular import corpus_from_table
 from absq_core.readers.wording import quoted
 
 _log = logging.getLogger(__name__)
@@ -39,16 +39,18 @@ def read(
     >>> corpus.warnings
     """
     file = load(source, name, encoding)
-    choices = Choices(text_columns, id_column, date_column, rating_column, day_first)
+    wanted = text_columns or ()
+    text = (wanted,) if isinstance(wanted, str) else tuple(wanted)
+    choices = Columns(text, id_column, date_column, rating_column, day_first=day_first)
     found: Table | Corpus
     if workbook.is_workbook(file):
-        found, encoding = workbook.table_from_sheets(file, text_columns), None
+        found, encoding = workbook.table_from_sheets(file, text), None
     elif records.is_parquet(file):
         found, encoding = records.read_parquet(file), None
     else:
         found, encoding = _read_text(file), file.encoding
     if isinstance(found, Table):
-        found = corpus_from_table(records.with_cells_unpacked(found, text_columns or ()), choices)
+        found = corpus_from_table(records.with_cells_unpacked(found, text), choices)
     _check_reviews(found)
     _log.info("Read %d reviews from %s, as %s", len(found.reviews), found.name, found.format)
     if found.fields.columns.empty:

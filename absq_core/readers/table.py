@@ -60,10 +60,7 @@ def spread(values: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
 
 
 def text_frame(columns: Mapping[str, Iterable[str]]) -> pd.DataFrame:
-    plain = {
-        name: [(cell if cell.isascii() else plain_text(cell)).strip() for cell in cells]
-        for name, cells in columns.items()
-    }
+    plain = {name: [plain_text(cell).strip() for cell in cells] for name, cells in columns.items()}
     return pd.DataFrame(plain, dtype="str")
 
 
@@ -78,13 +75,15 @@ def cell_text(value: object) -> str:
         return value.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
     if value is None:
         return ""
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, list):
         return ", ".join(cell_text(item) for item in value if not isinstance(item, dict))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return "" if pd.isna(value) else str(value).lower() if isinstance(value, bool) else str(value)
+    return "" if pd.isna(value) else str(value)
 
 
 def filled(row: Row) -> list[str]:

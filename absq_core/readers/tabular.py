@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import pandas as pd
 
@@ -11,8 +10,7 @@ from absq_core.readers import names
 from absq_core.readers.boilerplate import customers_words
 from absq_core.readers.columns import roles
 from absq_core.readers.columns.dates import YEARS, parse_dates
-from absq_core.readers.columns.label_columns import find_label_columns, labels_by_name
-from absq_core.readers.columns.labelled_rows import gather_reviews
+from absq_core.readers.columns.labelled import find_label_columns, gather_reviews, labels_by_name
 from absq_core.readers.columns.ratings import NPS_GROUP, nps_groups, parse_ratings
 from absq_core.readers.columns.text_columns import choose_text_columns, prose_columns
 from absq_core.readers.labels import is_absent
@@ -24,18 +22,8 @@ _PREDICTIONS = ("sentiment", "p_positive", "p_neutral", "p_negative", "entropy",
 _IN_RANGE = f"with a year between {YEARS[0]} and {YEARS[-1]}"
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What the user said about the columns. None leaves it to us; "" says there is none."""
-
-    text: Sequence[str] | None = None
-    id: str | None = None
-    date: str | None = None
-    rating: str | None = None
-    day_first: bool | None = None
-
-
-def corpus_from_table(table: Table, choices: Choices) -> Corpus:
+def corpus_from_table(table: Table, choices: Columns) -> Corpus:
+    """`choices` is what the user said: None leaves a column to us, and "" says there is none."""
     text = choose_text_columns(table, choices.text, besides=_never_the_text(table))
     labels = find_label_columns(table, text[0]) if len(text) == 1 else {}
     taken = {*text, *labels.values()}
@@ -45,7 +33,9 @@ def corpus_from_table(table: Table, choices: Choices) -> Corpus:
     free = roles.without_replies(table, others)
 
     def claim(choice: str | None, find: Callable[[], str | None]) -> str | None:
-        name = find() if choice is None else table.column_named(choice) if choice else None
+        if choice == "":
+            return None
+        name = find() if choice is None else table.column_named(choice)
         if name in free:
             free.remove(name)
         return name
@@ -134,10 +124,11 @@ def one_spelling(values: pd.Series) -> pd.Series:
 
 def _unparsed(written: pd.Series, parsed: pd.Series, kind: str, bounds: str = "") -> list[str]:
     cells = [cell for cell in written[parsed.isna()].tolist() if not is_absent(cell)]
+    if not cells:
+        return []
     return [
         f"{counted(len(cells), 'value')} in {quoted(str(written.name))} could not be read as a "
-        f"{kind}{bounds} (the first: {quoted(first)}). Those reviews are kept, with no {kind}."
-        for first in cells[:1]
+        f"{kind}{bounds} (the first: {quoted(cells[0])}). Those reviews are kept, with no {kind}."
     ]
 
 

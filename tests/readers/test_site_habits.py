@@ -177,7 +177,8 @@ def test_a_preview_adds_what_the_full_list_lacks():
 def test_a_list_that_pandas_wrote_into_a_cell(items):
     content = f'name,about,reviews\nNord,We serve fish.,"{items}"\nHarbour,We serve tea.,[]\n'
     assert texts(read(content.encode())) == [GOOD, BAD]
-    assert len(read(content.encode(), text_columns=["About"]).reviews) == 2
+    for about in (["About"], "About"):
+        assert read(content.encode(), text_columns=about).columns.text == ("about",)
     with pytest.raises(InputError, match='row 2: the list of reviews in "reviews" is cut off'):
         read(content.replace(BAD, "' ").encode())
 

@@ -117,7 +117,7 @@ def _year(written: str, month: str = "") -> int:
     year = int(written)
     if year >= 100:
         return year - _BUDDHIST_ERA if year >= 2500 else year
-    centuries = [2500 - _BUDDHIST_ERA] * bool(_THAI.match(month) and year > 40) or [2000, 1900]
+    centuries = [2500 - _BUDDHIST_ERA] if _THAI.match(month) and year > 40 else [2000, 1900]
     return next((one + year for one in centuries if 1970 <= one + year <= date.today().year), 0)
 
 

@@ -69,10 +69,8 @@ def find_date(table: Table, free: Sequence[str]) -> str | None:
     def merit(name: str, values: list[str]) -> float:
         values, named = values[:: 5 if len(values) > 50 else 1], is_date_name(table.meaning(name))
         # A bare number is a date only where the name says so; nor is a product's long name one.
-        dated = [
-            v for v in values if named or (len(v) < 40 and not v.replace(".", "", 1).isdigit())
-        ]
-        share = parse_dates(dated).values.notna().sum() / len(values)
+        plain = [one for one in values if len(one) < 40 and not one.replace(".", "", 1).isdigit()]
+        share = parse_dates(values if named else plain).values.notna().sum() / len(values)
         if share < (0.5 if named else 0.9):
             return 0
         is_own = mentions(name, _WRITING - names.MAY_BE_A_REPLY)
@@ -104,7 +102,7 @@ def find_rating(table: Table, free: Sequence[str], subject: str | None) -> str |
             of_review = mentions(meaning, _REVIEW | {"overall"})
             return 5 + 2 * plain + of_review - _signs_of_an_average(table, name, subject)
         if fmean(bool(_SAYS_RATING.search(value[:40])) for value in values) >= 0.8:
-            return 2 * all(len(value) < 40 for value in values)
+            return 2 if all(len(value) < 40 for value in values) else 0
         counts_rows = ratings.tolist() == list(range(1, len(ratings) + 1))
         return (not table.has_header or asked) and ratings.between(1, 5).all() and not counts_rows
 
@@ -142,11 +140,11 @@ def find_groups(table: Table, free: Sequence[str]) -> tuple[str, ...]:
         words = set(words_of(meaning)) - {"name", "title", "property"} or set(words_of(meaning))
         is_name = head in names.SUBJECT | _NUMBER | {"name", "title"} or names.is_prompt(meaning)
         repeats = distinct <= len(column) / 2
+        says_what_or_where = (of_subject and is_name) or head in names.AREA
         if is_id:
-            by_id += [name] * repeats
-        elif ((of_subject and is_name) or head in names.AREA) and not any(
-            map(_DECIMAL.fullmatch, values)
-        ):
+            if repeats:
+                by_id.append(name)
+        elif says_what_or_where and not any(map(_DECIMAL.fullmatch, values)):
             ranks[name] = (int(head in names.AREA), int(not names.SUBJECT.issuperset(words)))
         elif repeats and not _are_measurements(values):
             ranks[name] = (2 if words <= {"name", "title"} else 3, distinct)

@@ -57,10 +57,9 @@ def prose_columns(table: Table, among: Iterable[str]) -> tuple[str, ...]:
 
 
 def choose_text_columns(
-    table: Table, wanted: Sequence[str] | None, *, besides: Collection[str] = ()
+    table: Table, wanted: Sequence[str], *, besides: Collection[str] = ()
 ) -> tuple[str, ...]:
     if wanted:
-        wanted = [wanted] if isinstance(wanted, str) else wanted
         try:
             return tuple(dict.fromkeys(map(table.column_named, wanted)))
         except InputError as error:
@@ -87,11 +86,12 @@ def choose_text_columns(
     for tier in (named, untitled) if empty else (untitled, prose, named, hinted, unnamed):
         if tier:
             return tuple(each.name for each in _leaders(table, tier))
-    why = f"{quoted(empty[0])} is empty in every row" if empty else None
+    why = f"Its columns are {listed(table.names)}"
+    if empty:
+        why = f"{quoted(empty[0])} is empty in every row"
     raise TextColumnNeeded(
-        f"No column of {table.file_name} holds review text. "
-        + (why or f"Its columns are {listed(table.names)}")
-        + ". Check the export, or choose the column.",
+        f"No column of {table.file_name} holds review text. {why}. "
+        "Check the export, or choose the column.",
         [each.name for each in candidates or written],
         table.names,
     )

@@ -129,7 +129,8 @@ def _passage(line: str, labeller: Labeller, place: str) -> Passage:
     if not text.strip():
         return Passage("")
     numbered = bool(subject or _NUMBERED.search(labels))
-    opinions = tuple((_by_number if numbered else _by_name)(text, labels, labeller, place))
+    read_labels = _by_number if numbered else _by_name
+    opinions = tuple(read_labels(text, labels, labeller, place))
     if not opinions and "".join(labels.split()) != "[]":
         raise InputError(
             f"{labeller.file_name}, {place}: {quoted(line[-79:])} does not end in a list of "

@@ -73,9 +73,8 @@ def _separator_and_lines(
         even = [row for row in rows if len(row) == width]
         top = [_unwrapped(row, separator) for row in rows[:ROWS_SEARCHED]]
         has_header = any(len(row) > 1 and is_header(row) for row in top)
-        if has_header or (
-            even and len(even) >= len(rows) / 2 and _is_table(separator, tried, even)
-        ):
+        is_mostly_even = even and len(even) >= len(rows) / 2
+        if has_header or (is_mostly_even and _is_table(separator, tried, even)):
             evidence[separator] = (has_header, len(even) / len(rows))
     return max(evidence, key=evidence.__getitem__, default=_ONE_COLUMN), lines
 

@@ -13,11 +13,11 @@ from typing import Any
 
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
-from absq_core.readers.columns.label_columns import describes_an_opinion
+from absq_core.readers.columns.labelled import describes_an_opinion
 from absq_core.readers.header import table_from_rows
 from absq_core.readers.input_file import InputFile
 from absq_core.readers.labels import is_absent
-from absq_core.readers.table import Table, cell_text, has_content, text_frame
+from absq_core.readers.table import Table, cell_text, text_frame
 from absq_core.readers.wording import quoted
 
 Record = dict[str, Any]
@@ -29,7 +29,7 @@ _OPENING = re.compile(
     r'\s*(\[\s*)*(\{\s*("[^"\n]*"\s*:|\})|\[\s*("(\\.|[^"\\])*"\s*)?(,|\]\s*[,\]]|\]\s*$))'
 )
 _PACKED_LIST = re.compile(r"""\[\s*([{(]\s*)?["']""")
-_BETWEEN_VALUES = re.compile(r"[\s,\x1e]*")
+_START_OF_VALUE = re.compile(r"[^\s,\x1e]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _MORE_REVIEWS = names.vocabulary("review data list extended full all preview")
@@ -64,8 +64,8 @@ def parse_json(source: InputFile) -> tuple[str, list[Any]]:
     """The format's name and the top-level items: those of an array, or one for each line."""
     text, values, position = source.text, [], 0
     try:
-        while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
-            value, position = _DECODER.raw_decode(text, gap.end())
+        while start := _START_OF_VALUE.search(text, position):
+            value, position = _DECODER.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(
@@ -90,7 +90,7 @@ def table_from_json(file_name: str, format_name: str, items: list[Any]) -> Table
     if items and all(isinstance(item, list) for item in items):
         if not any(isinstance(cell, dict) for cell in items[0]):
             rows = [[cell_text(cell) for cell in item] for item in items]
-            return table_from_rows(file_name, format_name, list(filter(has_content, rows)))
+            return table_from_rows(file_name, format_name, rows)
         items = [record for page in items for record in page]
 
     records = list(map(_as_record, items))
@@ -181,19 +181,18 @@ def _unwrap(document: Record) -> list[Any]:
     return [document]
 
 
-def _as_record(item: Any) -> Record:
-    return dict(_flatten(item, "")) if isinstance(item, dict) else {"text": item}
-
-
-def _flatten(record: Record, prefix: str) -> Iterator[tuple[str, Any]]:
-    for key, value in record.items():
+def _as_record(item: Any, prefix: str = "") -> Record:
+    """Flat, with inner keys joined by dots."""
+    if not isinstance(item, dict):
+        return {"text": item}
+    record = {}
+    for key, value in item.items():
         # A feed converted from XML, such as the App Store's, wraps every value as {"label": ...}.
         if isinstance(value, dict) and value.keys() - {"attributes"} == {"label"}:
             value = value["label"]
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key.strip()}.")
-        else:
-            yield prefix + key.strip(), value
+        name = prefix + key.strip()
+        record |= _as_record(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return record
 
 
 def _children(record: Record, key: str) -> list[Record]:

@@ -22,6 +22,7 @@ Element: TypeAlias = etree._Element
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
 # A review can start with "<3", so one character is not enough to go by.
 _OPENING = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?(reviews?|sentences?)[\s>])", re.IGNORECASE)
+_LABELS = ("opinion", "aspectcategory", "aspectterm")
 
 
 def is_xml(source: InputFile) -> bool:
@@ -39,7 +40,7 @@ def read_xml(source: InputFile) -> Corpus:
         )
     oats = root.find(".//sentence[@sid]") is not None
     # SemEval-2014 does not link its terms to its categories, so only one of them can be counted.
-    label = next((tag for tag in ("opinion", "aspectcategory", "aspectterm") if tags[tag]), None)
+    label = next((tag for tag in _LABELS if tags[tag]), None)
     in_sentences = root.find(f".//sentence//{label}") is not None
     labeller = Labeller(source.name)
 
@@ -58,8 +59,7 @@ def read_xml(source: InputFile) -> Corpus:
     format_name = "oats" if oats else "semeval-2016" if tags["review"] else "semeval-2014"
     corpus = labeller.corpus(format_name, records)
     warnings = list(corpus.warnings)
-    given = sum(tags[tag] for tag in ("opinion", "aspectcategory", "aspectterm"))
-    unused = given - len(list(corpus.opinions()))
+    unused = sum(tags[tag] for tag in _LABELS) - len(list(corpus.opinions()))
     if label == "aspectcategory" and tags["aspectterm"]:
         unused -= tags["aspectterm"]
         warnings.append(

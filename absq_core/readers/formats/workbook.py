@@ -9,17 +9,18 @@ from dataclasses import replace
 
 import pandas as pd
 import python_calamine as calamine
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from absq_core.errors import InputError
 from absq_core.readers import limits, names
 from absq_core.readers.columns.text_columns import AmbiguousTextColumn, choose_text_columns
 from absq_core.readers.header import table_from_rows
 from absq_core.readers.input_file import DAMAGE, ZIP, InputFile
-from absq_core.readers.table import Table, cell_text, has_content
+from absq_core.readers.table import Table, cell_text
 from absq_core.readers.wording import counted, listed, quoted
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3}\d{1,7})"')
 
 Sheets = dict[str, list[list[str]]]  # the visible ones, from row 1, with their empty rows
 
@@ -68,13 +69,12 @@ def _checked_format(source: InputFile) -> str:
         for name in archive.namelist():
             with archive.open(name) as member:
                 if extent := _DIMENSION.search(member.read(4096)):
-                    places = enumerate(reversed(extent[1]))
-                    columns = sum((letter - 64) * 26**place for place, letter in places)
-                    limits.check_cells(source.name, int(extent[2]), columns)
+                    last_row, last_column = xl_cell_to_rowcol(extent[1].decode())
+                    limits.check_cells(source.name, last_row + 1, last_column + 1)
         return "ods" if "mimetype" in archive.namelist() else "xlsx"
 
 
-def table_from_sheets(source: InputFile, wanted: Sequence[str] | None) -> Table:
+def table_from_sheets(source: InputFile, wanted: Sequence[str]) -> Table:
     """The sheet with the most reviews, together with any that continue it."""
     format_name, sheets = read_workbook(source)
     tables: dict[str, Table] = {}
@@ -82,9 +82,7 @@ def table_from_sheets(source: InputFile, wanted: Sequence[str] | None) -> Table:
     refusals = []
     for sheet, rows in sorted(sheets.items(), key=lambda item: -len(item[1])):
         try:
-            tables[sheet] = table_from_rows(
-                source.name, format_name, list(filter(has_content, rows))
-            )
+            tables[sheet] = table_from_rows(source.name, format_name, rows)
             texts[sheet] = choose_text_columns(tables[sheet], wanted)
         except AmbiguousTextColumn as error:
             texts[sheet] = error.candidates
