@@ -183,6 +183,11 @@ def test_a_list_that_pandas_wrote_into_a_cell(items):
         read(content.replace(BAD, "' ").encode())
 
 
+def test_half_an_emoji_in_a_cells_list_is_replaced():
+    content = b'name,reviews\nNord,"[""Good soup \\ud83d"", ""Bad tea.""]"\n'
+    assert texts(read(content)) == ["Good soup \ufffd", "Bad tea."]
+
+
 def test_a_surveys_second_header_in_any_language(cases):
     survey = (cases / "qualtrics_translated_header.csv").read_text(encoding="utf-8")
     named_months = survey.replace("2026-03-02", "2 Mar 2026")

@@ -77,8 +77,7 @@ def parse_json(source: InputFile) -> tuple[str, list[Any]]:
         raise limits.too_deep(source.name) from None
     _check_depth(source.name, values)
     if _SURROGATE_ESCAPE.search(text):
-        # A scraper that shortens a review can cut an emoji in half, which is not Unicode.
-        values = json.loads(_SURROGATE.sub("\ufffd", json.dumps(values, ensure_ascii=False)))
+        values = _as_text(values)
     if len(values) > 1 or source.suffix in (".jsonl", ".ndjson"):
         return "jsonl", values
     return "json", values[0] if values and isinstance(values[0], list) else values
@@ -137,11 +136,16 @@ def _listed(cell: str, place: str, column: str) -> Any:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             items = [] if is_absent(cell) else parse(cell)
             items = [dict(enumerate(each, 1)) if type(each) is tuple else each for each in items]
-            return _DECODER.decode(json.dumps(items))  # so that Python's numbers become text
+            return _as_text(items)
     raise InputError(
         f"{place}: the list of reviews in {quoted(column)} is cut off or malformed. Export the "
         "reviews as JSON, or with a row for each."
     )
+
+
+def _as_text(values: list[Any]) -> list[Any]:
+    """With numbers as text, and without the half of an emoji that a scraper's cut can leave."""
+    return _DECODER.decode(_SURROGATE.sub("\ufffd", json.dumps(values, ensure_ascii=False)))
 
 
 def _check_depth(file_name: str, level: list[Any]) -> None:
