@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from statistics import fmean
 from typing import Any
 
@@ -12,6 +13,7 @@ from absq_core.corpus import Corpus, Opinion, Passage, Span
 from absq_core.errors import InputError
 from absq_core.readers.input_file import InputFile
 from absq_core.readers.labels import ACOS_SENTIMENTS, Labeller, category_code, whole_number
+from absq_core.readers.language import SENTENCE_ENDS
 from absq_core.readers.table import plain_text
 from absq_core.readers.wording import quoted
 
@@ -49,7 +51,7 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 
 def read_acos(source: InputFile) -> Corpus:
-    """A sentence, then its quadruples, separated by tabs."""
+    """A sentence, then its quadruples, separated by tabs. Any title above them is skipped."""
     labeller = Labeller(source.name)
 
     def opinion(text: str, cell: str, place: str) -> Opinion:
@@ -73,7 +75,14 @@ def read_acos(source: InputFile) -> Corpus:
         opinions = (opinion(text, one.strip(), f"line {number}") for one in cells if one.strip())
         return Passage(text, tuple(opinions), is_sentence=True)
 
-    return labeller.corpus("acos", [("", [passage(*each)]) for each in _lines(source.text)])
+    passages = [passage(*each) for each in _lines(source.text)]
+    titles = len(list(takewhile(_is_a_title, passages)))
+    corpus = labeller.corpus("acos", [("", [each]) for each in passages[titles:]])
+    return replace(corpus, skipped={**corpus.skipped, "title": titles}) if titles else corpus
+
+
+def _is_a_title(passage: Passage) -> bool:
+    return not passage.opinions and not passage.text.rstrip().endswith(SENTENCE_ENDS)
 
 
 def read_memd(file_name: str, records: list[Any]) -> Corpus:

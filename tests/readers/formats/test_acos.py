@@ -37,6 +37,19 @@ def test_a_file_resaved_by_a_spreadsheet_does_not_lose_its_labels_silently(line)
         read(line.format("1,2 DRINKS#QUALITY 2 0,1").encode())
 
 
+@pytest.mark.parametrize(
+    ("top", "skipped", "reviews"),
+    [
+        ("Reviews of the restaurant\t\n\n", {"title": 1}, 2),
+        ("# Exported: 2026-06-18\n# Source: survey\n", {"title": 2}, 2),
+        ("we came at six .\n", {}, 3),
+    ],
+)
+def test_a_title_is_skipped_and_an_unlabelled_first_sentence_is_not(top, skipped, reviews):
+    corpus = read((top + "good tea\t1,2 DRINKS#QUALITY 2 0,1\n" * 2).encode())
+    assert (corpus.skipped, len(corpus.reviews), corpus.reviews[0].id) == (skipped, reviews, "1")
+
+
 def test_no_break_spaces_are_spaces():
     line = "good tea\t1,2 DRINKS#QUALITY 2 0,1"
     assert read(line.replace(" ", "\xa0").encode()).reviews == read(line.encode()).reviews
