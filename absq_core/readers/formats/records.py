@@ -189,7 +189,7 @@ def _as_record(item: Any, prefix: str = "") -> Record:
     """Flat, with inner keys joined by dots."""
     if not isinstance(item, dict):
         return {"text": item}
-    record = {}
+    record: Record = {}
     for key, value in item.items():
         # A feed converted from XML, such as the App Store's, wraps every value as {"label": ...}.
         if isinstance(value, dict) and value.keys() - {"attributes"} == {"label"}:
