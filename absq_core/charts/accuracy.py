@@ -11,7 +11,6 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name, entity
 from absq_core.charts.estimates import MOST_CATEGORIES, leading, select
 from absq_core.charts.panels import Panels, diagonal, row_axis, share_axis
-from absq_core.charts.scope import says_scope
 from absq_core.charts.style import (
     ACCENT,
     COLOURS,
@@ -23,6 +22,7 @@ from absq_core.charts.style import (
     empty,
     figure,
     plain,
+    says_scope,
 )
 from absq_core.corpus import SENTIMENTS
 from absq_core.evaluation.measures import MEASURES
@@ -86,7 +86,7 @@ def predicted_vs_true(
     traces, lines = [], []
     for name in order:
         axes = panels.add(f"<b>{name}</b>", x, y)
-        lines.append(diagonal(axes, GREY))
+        lines.append(diagonal(axes))
         traces += [
             _points(sentiment, points.get_group((name, sentiment)), name == order[0]) | axes
             for sentiment in SENTIMENTS

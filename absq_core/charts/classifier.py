@@ -8,11 +8,11 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.charts.accuracy import stored_note
 from absq_core.charts.panels import Panels, diagonal, row_axis, share_axis
-from absq_core.charts.scope import says_scope
-from absq_core.charts.style import COLOURS, GREY, SYMBOLS, Spec, empty, figure, wrapped
+from absq_core.charts.style import COLOURS, SYMBOLS, Spec, empty, figure, says_scope, wrapped
 from absq_core.corpus import SENTIMENTS
 from absq_core.quantification.calibration import entropy
 from absq_core.quantification.ordering import order
+from absq_core.readers.wording import counted
 
 _MOST_OPINIONS = 200
 _FEWEST_PLACES = 12  # or a single opinion would fill the panel
@@ -33,26 +33,15 @@ def entropy_ordering(analysis: Analysis, *, category: str | None = None) -> go.F
     category = category or next(iter(analysis.categories), "")
     rows = analysis.opinion_table.rows(category)
     if not len(rows):
-        return empty("Entropy ordering", reading, "There are no opinions to show.")
-    note = f"{len(rows):,} opinion{'s' * (len(rows) != 1)}"
+        return empty("Entropy ordering", reading)
+    note = counted(len(rows), "opinion")
     rows = rows[order(analysis.opinion_table.sample(rows).posteriors, "entropy")]
     if len(rows) > _MOST_OPINIONS:
         rows = rows[np.linspace(0, len(rows) - 1, _MOST_OPINIONS).round().astype(int)]
         note = f"{_MOST_OPINIONS} of {note}, evenly spaced from surest to least sure"
     posteriors = analysis.opinion_table.sample(rows).posteriors
-    hovers = np.array(
-        [
-            f"{wrapped(sentence)}<br><b>{one:.0%} positive, {two:.0%} neutral, "
-            f"{three:.0%} negative; entropy {unsure:.2f}</b>"
-            for sentence, (one, two, three), unsure in zip(
-                analysis.records["sentence"].iloc[rows],
-                posteriors,
-                entropy(posteriors),
-                strict=True,
-            )
-        ],
-        dtype=object,
-    )
+    opinions = zip(analysis.records["sentence"].iloc[rows], posteriors, strict=True)
+    hovers = np.array([_opinion_hover(*opinion) for opinion in opinions], dtype=object)
     orders = {
         "<b>EntQuaNet's order</b>": (np.arange(len(rows)), "surest → least sure"),
         "<b>QuaNet's order</b>": (order(posteriors, "probability"), "least → most likely positive"),
@@ -168,7 +157,7 @@ def reliability_diagram(source: Analysis | pd.DataFrame, *, note: str = "") -> g
         note=note,
         xaxis=share_axis("Predicted probability", margin=0.05),
         yaxis=share_axis("Observed share", margin=0.05),
-        shapes=[diagonal({"xaxis": "x", "yaxis": "y"}, GREY)],
+        shapes=[diagonal({"xaxis": "x", "yaxis": "y"})],
     ).update_layout(legend_itemsizing="constant")
 
 
@@ -178,6 +167,11 @@ def _results(source: Analysis | pd.DataFrame, name: str, note: str) -> tuple[pd.
     if source.can_evaluate:
         return getattr(source, name), note
     return source.profile.results[name], note or stored_note(source)
+
+
+def _opinion_hover(sentence: str, posterior: np.ndarray) -> str:
+    chances = (f"{chance:.0%} {name}" for chance, name in zip(posterior, SENTIMENTS, strict=True))
+    return f"{wrapped(sentence)}<br><b>{', '.join(chances)}; entropy {entropy(posterior):.2f}</b>"
 
 
 def _columns(sentiment: str, heights: np.ndarray, hovers: np.ndarray, in_legend: bool) -> Spec:

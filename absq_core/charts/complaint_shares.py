@@ -10,16 +10,14 @@ from absq_core import insights
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.charts import rows as layout
-from absq_core.charts.rows import BAR_WIDTH, MARKS, MOST_ROWS, Column
-from absq_core.charts.scope import says_scope
-from absq_core.charts.style import COLOURS, Spec, empty, wrapped
+from absq_core.charts.rows import MARKS, MOST_ROWS, Column
+from absq_core.charts.style import COLOURS, empty, says_scope, wrapped
 from absq_core.insights.wording import column_noun, percent, shortened, subject, told_apart
 from absq_core.quantification.differences import TOO_FEW
 from absq_core.quantification.tables import FEW_OPINIONS
 
 _BARS = "Each bar is the share of reviews with a complaint, with a line for its likely range; "
 _MARKED = "only a row marked ▼ worse or ▲ better differs from the rest by more than chance."
-_NOTHING = "There are no opinions to show."
 _FEWEST_DIFFERENCES = 6
 _REVIEWS_FOR_DECIMALS = 200
 _PALE = "rgba(128,138,153,0.45)"
@@ -36,7 +34,7 @@ def complaints(
     >>> complaints(insights.complaints(analysis, "city"), category="Wrong order", by="city")
     """
     if isinstance(source, Analysis):
-        return _by_category(insights.complaints(source))
+        source = insights.complaints(source)
     if "specific" in source:
         return _by_category(source)
     return _by_group(source, category or next(iter(source["category"]), ""), by)
@@ -55,7 +53,7 @@ def differences(table: pd.DataFrame, *, by: str = "group") -> go.Figure:
     if of_opinions:
         reading = reading.replace("reviews with a complaint", "opinions that are negative")
     if table.empty:
-        return empty(title, reading, _NOTHING)
+        return empty(title, reading)
     rows, note = table.head(MOST_ROWS), "The largest differences first"
     if "verdict" in table:
         real = table["verdict"].isin(MARKS)
@@ -90,7 +88,7 @@ def differences(table: pd.DataFrame, *, by: str = "group") -> go.Figure:
 def _by_category(table: pd.DataFrame) -> go.Figure:
     title, reading = "Reviews that complain", _BARS + "a grey bar names no one thing to fix."
     if table.empty:
-        return empty(title, reading, _NOTHING)
+        return empty(title, reading)
     note = f"As a share of all {table['reviews'].iloc[0]:,}"
     # A list of subjects that nobody complains of would only hide those that somebody does.
     made = table[table["counted"] > 0] if table["counted"].any() else table
@@ -123,7 +121,7 @@ def _by_category(table: pd.DataFrame) -> go.Figure:
 def _by_group(table: pd.DataFrame, category: str, by: str) -> go.Figure:
     rows = table[table["category"] == category]
     if rows.empty:
-        return empty(f"Complaints by {column_noun(by)}", _BARS + _MARKED, _NOTHING)
+        return empty(f"Complaints by {column_noun(by)}", _BARS + _MARKED)
     title = f"Complaints about {subject(category)}, by {column_noun(by)}"
     rows, note, cut = layout.both_ends(rows)
     return _shares(
@@ -153,34 +151,28 @@ def _shares(
     noun, sizes = ("opinions", rows["n"]) if "sentiment" in rows else ("reviews", rows["reviews"])
     if (few := sizes < FEW_OPINIONS).any():
         reading = f"{reading[:-1]}; a hatched bar rests on fewer than {FEW_OPINIONS} {noun}."
-    low, high = rows["low"].fillna(share), rows["high"].fillna(share)
+    shares = rows.assign(low=rows["low"].fillna(share), high=rows["high"].fillna(share))
     written = percent if rows["reviews"].min() >= _REVIEWS_FOR_DECIMALS else "{:.0%}".format
-    bars: Spec = {
-        "type": "bar",
-        "orientation": "h",
-        "name": "Complaints",
-        "x": share.tolist(),
-        "width": BAR_WIDTH,
-        "marker": {
-            "color": np.where(strong, COLOURS["negative"], _PALE).tolist(),
-            "pattern": {"shape": np.where(few, "/", "").tolist(), "solidity": 0.5, "size": 6},
-            "line": {"width": 0},
-        },
-        "error_x": layout.whiskers((high - share).tolist(), (share - low).tolist()),
-        "customdata": clicks,
-        "hovertext": [
-            f"<b>{wrapped(name)}</b><br>{written(a)}, between {written(b)} and {written(c)}"
-            for name, a, b, c in zip(hovers, share, low, high, strict=True)
+    reach = min(max(1.05 * shares["high"].max(), 0.05), 1.01)
+    bars = layout.bars(
+        "Complaints",
+        shares,
+        marker={"color": np.where(strong, COLOURS["negative"], _PALE).tolist()},
+        few=few,
+        clicks=clicks,
+        hovers=[
+            f"<b>{wrapped(name)}</b><br>{written(row.estimate)}, "
+            f"between {written(row.low)} and {written(row.high)}"
+            for name, row in zip(hovers, shares.itertuples(), strict=True)
         ],
-        "hoverinfo": "text",
-    }
-    reach = min(max(1.05 * high.max(), 0.05), 1.01)
+        reach=reach,
+    )
     return layout.ranking(
         title,
         reading,
         note,
         labels=labels,
-        bars=[layout.whole_row(bars, reach), bars],
+        traces=bars,
         columns=[Column("Share", [f"<b>{written(one)}</b>" for one in share], 50), *columns],
         xaxis={"range": [0, reach], "tickformat": ".0%", "nticks": 5},
         cut=cut,

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.charts.panels import Panels, row_axis, share_axis
-from absq_core.charts.scope import says_scope
-from absq_core.charts.style import COLOURS, Spec, empty, figure, plain
+from absq_core.charts.style import COLOURS, Spec, empty, figure, plain, says_scope
 from absq_core.corpus import SENTIMENTS
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
+from absq_core.readers.wording import counted
 
 _TITLE = "Quantifiers side by side"
 _READING = "Each bar is one quantifier's split of a category's opinions; "
@@ -40,14 +40,16 @@ def side_by_side(
     has_truth = table["true"].notna().any()
     reading = _READING + (_WITH_TRUTH if has_truth else _WITHOUT_TRUTH)
     if table.empty:
-        return empty(_TITLE, reading, "There are no opinions to show.")
+        return empty(_TITLE, reading)
 
-    names = [_TRUTH] * int(has_truth) + leading(table["quantifier"])
+    names = leading(table["quantifier"])
+    if has_truth:
+        names.insert(0, _TRUTH)
     labels = [f"<b>{name}</b>" if name in (_TRUTH, RECOMMENDED) else name for name in names]
     groups = list(table.groupby("category", sort=False))
     shown = groups[:MOST_CATEGORIES]
     # One under another, so that a phone shows each whole.
-    panels = Panels(len(shown), columns=1, height=21 * len(names), gap=60)
+    panels = Panels(len(shown), columns=1, height=21 * len(names))
     traces: list[Spec] = []
     lines = []
     for category, rows in shown:
@@ -64,7 +66,9 @@ def side_by_side(
         reading,
         traces,
         height=panels.height,
-        note=f"The first {len(shown)} of {len(groups)} categories" * (len(groups) > len(shown)),
+        note=f"The first {len(shown)} of {len(groups)} categories"
+        if len(groups) > len(shown)
+        else "",
         uses_checks=RECOMMENDED in names,
         barmode="stack",
         bargap=0.22,
@@ -89,7 +93,7 @@ def leading(quantifiers: pd.Series) -> list[str]:
 
 def _heading(category: str, rows: pd.DataFrame) -> str:
     first = rows.iloc[0]
-    remarks = [f"{first['n']:,} opinion{'s' * int(first['n'] != 1)}"]
+    remarks = [counted(first["n"], "opinion")]
     if first["few_opinions"]:
         remarks.append("too few")
     if not first.get("known_category", True):

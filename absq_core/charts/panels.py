@@ -2,34 +2,32 @@
 
 from math import ceil
 
-from absq_core.charts.style import Spec
+from absq_core.charts.style import GREY, Spec
+
+_GUTTER = 0.04  # between two columns, as a share of the width
 
 
 class Panels:
-    def __init__(
-        self, count: int, *, columns: int, height: int, gap: int = 60, gutter: float = 0.04
-    ) -> None:
+    def __init__(self, count: int, *, columns: int, height: int, gap: int = 60) -> None:
         self.columns = min(columns, count)
-        self.rows = ceil(count / self.columns)
-        self.height = self.rows * (height + gap) - gap
+        self.height = ceil(count / self.columns) * (height + gap) - gap
         self.layout: Spec = {"annotations": []}
         self._count, self._step, self._tall = count, height + gap, height
-        self._gutter = gutter
         self._added = 0
 
-    def add(self, title: str, x: Spec, y: Spec, *, share_x: bool = True) -> Spec:
+    def add(self, title: str, x: Spec, y: Spec) -> Spec:
         """The next panel, as the axes for its traces. Only the outer panels label their axes."""
         row, column = divmod(self._added, self.columns)
         self._added += 1
         number = str(self._added) if self._added > 1 else ""
-        width = (1 + self._gutter) / self.columns
+        width = (1 + _GUTTER) / self.columns
         left, top = column * width, 1 - row * self._step / self.height
-        if share_x and self._added + self.columns <= self._count:
+        if self._added + self.columns <= self._count:
             x = x | {"title": None}
         if column:
             y = y | {"title": None, "showticklabels": False}
         self.layout[f"xaxis{number}"] = x | {
-            "domain": [left, min(left + width - self._gutter, 1)],
+            "domain": [left, min(left + width - _GUTTER, 1)],
             "anchor": f"y{number}",
         }
         self.layout[f"yaxis{number}"] = y | {
@@ -65,7 +63,7 @@ def share_axis(title: str | None = None, *, margin: float = 0.0, step: float = 0
     }
 
 
-def diagonal(axes: Spec, colour: str) -> Spec:
-    line = {"color": colour, "width": 1, "dash": "dash"}
+def diagonal(axes: Spec) -> Spec:
+    line = {"color": GREY, "width": 1, "dash": "dash"}
     ends = {"x0": 0, "y0": 0, "x1": 1, "y1": 1}
     return {"type": "line", "xref": axes["xaxis"], "yref": axes["yaxis"], "line": line} | ends

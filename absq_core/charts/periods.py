@@ -72,6 +72,7 @@ def trend(
     rule["line"] = {"color": GREY, "width": 1, "dash": "dot"}
     ticks = rows.iloc[:: (len(rows) - 1) // _TICKS + 1]
     label = "Q%q<br>%Y" if days > 31 else "%b<br>%Y" if days > 7 else "%d %b<br>%Y"
+    step = 0.25 if top > 0.6 else 0.1 if top > 0.25 else 0.05
     return figure(
         title,
         reading,
@@ -83,7 +84,7 @@ def trend(
         ],
         height=380,
         uses_checks=True,
-        note=f"The last {len(rows)} of {len(every):,} periods" * (len(every) > len(rows)),
+        note=f"The last {len(rows)} of {len(every):,} periods" if len(every) > len(rows) else "",
         xaxis={
             "type": "date",
             "anchor": "y2",
@@ -92,9 +93,7 @@ def trend(
             "tickvals": ticks["x"].tolist(),
             "ticktext": ticks["start"].dt.to_period("D").dt.strftime(label).tolist(),
         },
-        yaxis=share_axis(
-            f"Share of {unit}", step=0.25 if top > 0.6 else 0.1 if top > 0.25 else 0.05
-        )
+        yaxis=share_axis(f"Share of {unit}", step=step)
         | {"domain": [0.2, 1], "range": [-0.03 * top, (1.1 if since else 1.03) * top]},
         yaxis2={
             "domain": [0, 0.14],
@@ -148,13 +147,13 @@ def _flags(rows: pd.DataFrame) -> list[Spec]:
     crowded = (np.diff(np.flatnonzero(flagged)) < len(rows) / _WORDED_FLAGS_ACROSS).any()
     return [
         {"x": row.x, "yref": "paper", "y": 1, "yanchor": "bottom"}
-        | {"text": f"<b>{MARKS[row.verdict][: 1 if crowded else None]}</b>"}
+        | {"text": f"<b>{MARKS[row.verdict][0] if crowded else MARKS[row.verdict]}</b>"}
         for row in rows[flagged].itertuples()
     ]
 
 
 def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
-    share = rows[sentiment]
+    share, shape = rows[sentiment], _SHAPES[sentiment]
     # A band needs two periods in a row, so a period on its own gets a whisker instead.
     alone = share.shift(1).isna() & share.shift(-1).isna()
     return {
@@ -166,7 +165,7 @@ def _line(sentiment: str, rows: pd.DataFrame) -> Spec:
         "line": {"color": COLOURS[sentiment], "width": 2},
         "marker": {
             "color": COLOURS[sentiment],
-            "symbol": [_SHAPES[sentiment] + "-open" * few for few in rows["few_opinions"].tolist()],
+            "symbol": [f"{shape}-open" if few else shape for few in rows["few_opinions"]],
             "size": 9 if len(rows) <= _ROOMY_PERIODS else 5,
         },
         "error_y": {

@@ -11,15 +11,13 @@ from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.charts import rows as layout
 from absq_core.charts.estimates import leading
-from absq_core.charts.rows import BAR_WIDTH, MOST_ROWS, Column
-from absq_core.charts.scope import says_scope
-from absq_core.charts.style import COLOURS, Spec, empty, wrapped
+from absq_core.charts.rows import MOST_ROWS, Column
+from absq_core.charts.style import COLOURS, Spec, empty, says_scope, wrapped
 from absq_core.corpus import SENTIMENTS
 from absq_core.insights.wording import column_noun, percent
 
 _BARS = "Negative opinions go left and positive ones right, with a line for the likely range; "
 _REST = "the rest are neutral, and a hatched bar rests on few opinions."
-_NOTHING = "There are no opinions to show."
 _REACH = 1.02
 
 
@@ -33,7 +31,7 @@ def overview(source: Analysis | pd.DataFrame) -> go.Figure:
         source = insights.overview(source)
     title, reading = "Sentiment by category", _BARS + _REST
     if source.empty:
-        return empty(title, reading, _NOTHING)
+        return empty(title, reading)
     rows, note = source.set_index("category"), "Weakest first"
     if len(rows) > MOST_ROWS:
         note = f"The {MOST_ROWS} most discussed of {len(rows)}, weakest first"
@@ -57,7 +55,7 @@ def groups(table: pd.DataFrame, *, category: str | None = None, by: str = "group
     title = f"{category_name(category) or 'Sentiment'} by {column_noun(by)}"
     rows = by_sentiment(table, category, "group").iloc[::-1]
     if rows.empty:
-        return empty(title, reading, _NOTHING)
+        return empty(title, reading)
     rows, note, cut = layout.both_ends(rows)
     return _diverging(title, reading, note, rows, list(rows.index), cut)
 
@@ -90,9 +88,9 @@ def _diverging(
         reading,
         note,
         labels=layout.names(names, rows.get("verdict")),
-        bars=[*_side("positive", 1, rows, hovers), *_side("negative", -1, rows, hovers)],
+        traces=[*_side("positive", 1, rows, hovers), *_side("negative", -1, rows, hovers)],
         columns=[
-            Column("Negative", _figures(rows, "negative"), 52, left=True),
+            Column("Negative", _figures(rows, "negative"), 52, "left"),
             Column("Positive", _figures(rows, "positive"), 52),
             Column("Opinions", [f"{n:,}" for n in rows["n"]]),
         ],
@@ -106,27 +104,17 @@ def _diverging(
 
 
 def _side(sentiment: str, sign: int, rows: pd.DataFrame, hovers: list[str]) -> list[Spec]:
-    share, low, high = (rows[f"{sentiment}{end}"] for end in ("", "_low", "_high"))
-    reaches = (high - share).tolist(), (share - low).tolist()
+    shares = rows[[sentiment, f"{sentiment}_low", f"{sentiment}_high"]]
     few = rows["few_opinions"]
-    bars: Spec = {
-        "type": "bar",
-        "orientation": "h",
-        "name": sentiment.capitalize(),
-        "x": (sign * share).tolist(),
-        "width": BAR_WIDTH,
-        "customdata": [[name, sentiment] for name in rows.index],
-        "marker": {
-            "color": COLOURS[sentiment],
-            "opacity": np.where(few, 0.5, 1).tolist(),
-            "pattern": {"shape": np.where(few, "/", "").tolist(), "solidity": 0.5, "size": 6},
-            "line": {"width": 0},
-        },
-        "error_x": layout.whiskers(*reaches[::sign]),
-        "hovertext": hovers,
-        "hoverinfo": "text",
-    }
-    return [layout.whole_row(bars, sign * _REACH), bars]
+    return layout.bars(
+        sentiment.capitalize(),
+        shares.set_axis(["estimate", "low", "high"], axis=1),
+        marker={"color": COLOURS[sentiment], "opacity": np.where(few, 0.5, 1).tolist()},
+        few=few,
+        clicks=[[name, sentiment] for name in rows.index],
+        hovers=hovers,
+        reach=sign * _REACH,
+    )
 
 
 def _figures(rows: pd.DataFrame, sentiment: str) -> list[str]:

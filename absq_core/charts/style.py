@@ -1,14 +1,17 @@
-"""What every chart has in common: colours, template, heading, and text that stays text."""
+"""What every chart has in common: colours, template, heading, scope, and text that stays text."""
 
 import html
 import textwrap
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
 
 import plotly.graph_objects as go
 
+from absq_core.analysis import Analysis
 from absq_core.insights.wording import shortened
 
+P = ParamSpec("P")
 Spec = dict[str, Any]  # a trace, an axis, a shape or an annotation
 STORED = "Stored test results"
 
@@ -19,8 +22,9 @@ SYMBOLS = {"positive": "triangle-up", "neutral": "circle", "negative": "triangle
 ACCENT = "#0f8b80"
 GREY = "#788190"
 FAINT = "rgba(128,138,153,0.2)"
-TITLE_DEPTH = 26
+_TITLE_DEPTH = 26
 _HEADING_HEIGHT = 96
+_LINE_HEIGHT = 17
 _FOOT_HEIGHT = 36
 _LONGEST_NOTE = 130
 
@@ -76,9 +80,9 @@ def figure(
     heading: Spec = {
         "text": f"<b>{plain(title, 80)}</b>",
         "font": {"size": 17},
-        "subtitle": {"text": subtitle(note), "font": {"size": 13, "color": GREY}},
+        "subtitle": {"text": _subtitle(note), "font": {"size": 13, "color": GREY}},
         "x": 0,
-        "y": 1 - TITLE_DEPTH / total,
+        "y": 1 - _TITLE_DEPTH / total,
         "yanchor": "bottom",
         "pad": {"l": 12},
     }
@@ -117,14 +121,41 @@ def figure(
     return go.Figure(list(traces), defaults | layout)
 
 
-def subtitle(*lines: str) -> str:
+def _subtitle(*lines: str) -> str:
     return "<br>".join(plain(line, _LONGEST_NOTE) for line in lines if line)
 
 
-def empty(title: str, reading: str, why: str) -> go.Figure:
+def empty(title: str, reading: str, why: str = "There are no opinions to show.") -> go.Figure:
     hidden = {"visible": False}
     message = {"text": why, "xref": "paper", "yref": "paper", "y": 1, "font": {"color": GREY}}
     return figure(title, reading, [], height=30, xaxis=hidden, yaxis=hidden, annotations=[message])
+
+
+def with_scope(chart: go.Figure, analysis: Analysis, *, with_checks: bool = True) -> go.Figure:
+    """Names any filter and checks under the title, once, for whoever meets the chart alone."""
+    layout, filters = chart.layout, analysis.source.filters
+    lines = [f"Only {'; '.join(filters)}"] if filters else []
+    if with_checks and layout.meta["uses_checks"] and (checks := analysis.checks_note):
+        lines.append(checks)
+    if lines and "scope" not in layout.meta:
+        layout.title.subtitle.text = _subtitle(layout.meta["note"], *lines)
+        layout.meta = layout.meta | {"scope": lines}
+        layout.margin.t += _LINE_HEIGHT * len(lines)
+        layout.height += _LINE_HEIGHT * len(lines)
+        layout.title.y = 1 - _TITLE_DEPTH / layout.height
+    return chart
+
+
+def says_scope(draw: Callable[P, go.Figure]) -> Callable[P, go.Figure]:
+    """For a chart that may be given an analysis. One of stored results owes it nothing."""
+
+    @wraps(draw)
+    def marked(*given: P.args, **options: P.kwargs) -> go.Figure:
+        chart, source = draw(*given, **options), next(iter([*given, *options.values()]))
+        stored = chart.layout.meta["note"].startswith(STORED)
+        return with_scope(chart, source) if isinstance(source, Analysis) and not stored else chart
+
+    return marked
 
 
 def how_to_read(chart: go.Figure) -> str:

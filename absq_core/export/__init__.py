@@ -3,8 +3,7 @@
 from absq_core.export.delimited import csv, spreadsheet_csv
 from absq_core.export.document import report
 from absq_core.export.folder import write
-from absq_core.export.names import file_name
-from absq_core.export.provenance import Provenance
+from absq_core.export.provenance import Provenance, file_name
 from absq_core.export.sheets import workbook
 
 __all__ = ["Provenance", "csv", "file_name", "report", "spreadsheet_csv", "workbook", "write"]

@@ -8,11 +8,9 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.analysis.grouping import group_labels
 from absq_core.categories.scheme import OTHER
-from absq_core.insights import compare, complaints, trend
+from absq_core.insights import compare, complaints, findings, overview, trend
 from absq_core.insights.conclusions.finding import Finding
-from absq_core.insights.conclusions.summary import conclude
 from absq_core.insights.conclusions.trends import pooling_note
-from absq_core.insights.tables.complaints import ranked_complaints
 from absq_core.insights.tables.groups import default_column, split_by
 from absq_core.insights.tables.periods import (
     default_period,
@@ -20,7 +18,6 @@ from absq_core.insights.tables.periods import (
     split_by_period,
     undated_reviews,
 )
-from absq_core.insights.tables.ranking import ranked
 from absq_core.quantification.quantifiers import QUANTIFIERS, RECOMMENDED
 from absq_core.readers.wording import counted
 
@@ -45,13 +42,9 @@ class Contents:
     def by(self) -> str | None:
         return self.group_by or default_column(self.analysis)
 
-    @property
-    def _has_groups(self) -> bool:
+    def _compares(self, by: str) -> bool:
         """A single group is a comparison only for whoever asked for its table."""
-        by = self.by
-        return by is not None and (
-            self.whole_groups or group_labels(self.analysis, by).nunique() > 1
-        )
+        return self.whole_groups or group_labels(self.analysis, by).nunique() > 1
 
     @cached_property
     def step(self) -> str:
@@ -59,15 +52,15 @@ class Contents:
 
     @cached_property
     def overview(self) -> pd.DataFrame:
-        return ranked(self.analysis, self.analysis.prevalence)
+        return overview(self.analysis)
 
     @cached_property
     def complaints(self) -> pd.DataFrame:
-        return ranked_complaints(self.analysis, self._complaints)
+        return complaints(self.analysis)
 
     @cached_property
     def group_complaints(self) -> pd.DataFrame | None:
-        if self.by is None or not self._has_groups:
+        if self.by is None or not self._compares(self.by):
             return None
         return complaints(self.analysis, self.by, [*self._group_scope[0], *self.own_categories])
 
@@ -77,22 +70,26 @@ class Contents:
         costs = self.complaints.filter(regex="^(category|cost)")
         points = self.complaints.filter(regex="^(category|nps_)")
         groups = self.group_complaints if self.whole_groups else None
-        table = pd.concat([self._complaints.merge(costs, on="category"), groups], ignore_index=True)
+        whole = self.analysis.complaints().merge(costs, on="category")
+        table = pd.concat([whole, groups], ignore_index=True)
         points = table[["category"]].merge(points, "left").drop(columns="category")
         return table.drop(columns="score", errors="ignore").join(points[table["group"].isna()])
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return conclude(self.analysis, self.overview, self.complaints, self.group_by)
+        return findings(self.analysis, self.group_by)
+
+    @property
+    def discussed(self) -> list[str]:
+        """The categories in which an opinion was found, the most discussed first."""
+        table = self.analysis.opinion_table
+        return [name for name in table.categories if len(table.rows(name))]
 
     @cached_property
     def focus(self) -> list[str]:
         """The categories that the findings point to, then the others by volume."""
         pointed = [finding.category for finding in self.findings if finding.category]
-        discussed = [
-            name for name in self.analysis.categories if len(self.analysis.opinion_table.rows(name))
-        ]
-        return sorted(dict.fromkeys([*pointed, *discussed]), key=OTHER.__eq__)
+        return sorted(dict.fromkeys([*pointed, *self.discussed]), key=lambda name: name == OTHER)
 
     @property
     def own_categories(self) -> list[str]:
@@ -103,7 +100,7 @@ class Contents:
 
     @cached_property
     def groups(self) -> pd.DataFrame | None:
-        if self.by is None or not self._has_groups:
+        if self.by is None or not self._compares(self.by):
             return None
         return compare(self.analysis, self.by, *self._group_scope)
 
@@ -129,7 +126,7 @@ class Contents:
     @property
     def method(self) -> str:
         precisions = self.analysis.source.precisions
-        precision = f", in {' or '.join(precisions)} precision" * bool(precisions)
+        precision = f", in {' or '.join(precisions)} precision" if precisions else ""
         return f'Sentiments were read by the "{self.analysis.profile.name}" model{precision}.'
 
     @property
@@ -145,10 +142,6 @@ class Contents:
         undated = f"Reviews left out for a missing or stray date: {count:,}." if count else ""
         notes = period_note(self.analysis, self.period), pooling_note(self.analysis, self.by)
         return " ".join(filter(None, [*notes, undated]))
-
-    @cached_property
-    def _complaints(self) -> pd.DataFrame:
-        return self.analysis.complaints()
 
     @cached_property
     def _group_scope(self) -> tuple[list[str], tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """The report: one HTML file that opens offline and is fit to print."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.resources import files
 
 import pandas as pd
@@ -13,27 +13,32 @@ from absq_core import charts
 from absq_core.analysis import Analysis
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
+from absq_core.charts.accuracy import stored_note, unsampled_note
 from absq_core.charts.rows import MARKS
-from absq_core.charts.scope import with_scope
-from absq_core.export.appendix import appendix
+from absq_core.charts.style import with_scope
 from absq_core.export.contents import Contents
-from absq_core.insights import complaint_trend, differences
-from absq_core.insights.conclusions.additions import what_changed
+from absq_core.export.provenance import Provenance
+from absq_core.insights import complaint_trend, differences, what_changed
 from absq_core.insights.conclusions.finding import Finding
-from absq_core.insights.conclusions.trends import changes
+from absq_core.insights.conclusions.trends import change_of_each
 from absq_core.insights.tables import problems as listed
 from absq_core.insights.tables.periods import usable_dates
 from absq_core.insights.wording import percent
+from absq_core.quantification.quantifiers import QUANTIFIERS, TRAINING_SHARES
 from absq_core.readers.wording import counted, day
 
 _PROBLEMS, _PRAISE = 12, 5
 _FOCUS_CATEGORIES = 2  # followed over time and, unless the user named them all, compared
+_SIDE_BY_SIDE_CATEGORIES = 12
+_SAMPLED_CATEGORIES = 4
+_PANELS_PER_PAGE = 3
+_SHIFTED_SAMPLES = 25  # their chart pools the categories, and so needs fewer
 
 
 @dataclass(frozen=True)
 class _Section:
     figures: list[go.Figure]
-    note: str = ""
+    note: str
     verdicts: Sequence[Finding] = ()  # one to a figure, or none
 
 
@@ -46,14 +51,14 @@ def report(analysis: Analysis, group_by: str | None = None, period: str | None =
 
 
 def render(contents: Contents) -> str:
-    analysis = coded = contents.analysis
-    if coded.level == "category" and coded.readable_level != coded.level:
+    analysis = contents.analysis
+    appendix = {"The other quantifiers": _estimates(contents), "Accuracy": _accuracy(analysis)}
+    if analysis.level == "category" and analysis.readable_level != "category":
         # Scores of a specialist's codes would hide the answer. The appendix has them.
-        analysis = coded.at_level(coded.readable_level)
-        contents = replace(contents, analysis=analysis, whole_groups=False, whole_trend=False)
+        analysis = analysis.at_level(analysis.readable_level)
+        contents = Contents(analysis, contents.group_by, contents.period)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {
-        "name": category_name,
         "reading": charts.how_to_read,
         "spec": _spec,
         "counted": counted,
@@ -78,7 +83,7 @@ def render(contents: Contents) -> str:
         notes={"counts": listed.COUNTS_NOTE, "grave": listed.GRAVE_NOTE},
         groups=_groups(contents),
         trend=_trend(contents),
-        appendix=appendix(coded),
+        appendix=appendix,
     )
 
 
@@ -103,13 +108,7 @@ def _groups(contents: Contents) -> _Section | None:
     gaps = differences(complaining[~complaining["category"].isin(shown)])
     if gaps["verdict"].isin(MARKS).any():
         figures.append(charts.differences(gaps, by=by))
-    # The two measures can mark different groups, so the one that the finding counts comes first.
-    by_opinions = any(
-        one.kind == "group" and one.measure == "opinions" for one in contents.findings
-    )
-    figures.insert(
-        0 if by_opinions else len(figures), charts.groups(table, category=shown[0], by=by)
-    )
+    figures.append(charts.groups(table, category=shown[0], by=by))
     note = (
         "The charts of complaints and of sentiment can mark different ones: a subject can come "
         "up seldom, and be disliked whenever it does."
@@ -122,12 +121,9 @@ def _trend(contents: Contents) -> _Section | None:
     if table is None or table["period"].nunique() < 2:
         return None
     shown = _shown(contents, table, "change")
-    verdicts = changes(contents.analysis, shown, contents.by)
-    figures = []
-    for name, verdict in zip(shown, verdicts, strict=True):
-        by_reviews = verdict.measure == "reviews"
-        own = complaint_trend(contents.analysis, contents.step, [name]) if by_reviews else table
-        figures.append(charts.trend(own, category=name, change=verdict))
+    verdicts = change_of_each(contents.analysis, shown, contents.by)
+    complaining = complaint_trend(contents.analysis, contents.step, shown)
+    figures = [charts.trend(complaining, category=one.category, change=one) for one in verdicts]
     note = f"{contents.trend_caveats} {_part_of(len(shown), len(contents.focus))}"
     return _Section(figures, note, verdicts)
 
@@ -142,3 +138,61 @@ def _shown(contents: Contents, table: pd.DataFrame, kind: str) -> list[str]:
 
 def _part_of(shown: int, total: int) -> str:
     return f"Shown here: {shown} of the {total} categories." if shown < total else ""
+
+
+def _estimates(contents: Contents) -> _Section:
+    analysis, names = contents.analysis, contents.discussed
+    shown, table = names[:_SIDE_BY_SIDE_CATEGORIES], analysis.prevalence
+    figures = [
+        charts.side_by_side(table, categories=shown[first:][:_PANELS_PER_PAGE])
+        for first in range(0, len(shown), _PANELS_PER_PAGE)
+    ]
+    figures.append(charts.entropy_ordering(analysis))
+    note = (
+        "A quantifier turns the model's readings into shares. The report uses Recommended; "
+        "here it stands beside the others."
+    )
+    if len(shown) < len(names):
+        note += f" {_part_of(len(shown), len(names))}"
+    shared = [name for name in shown if not table["own_quanet"][table["category"] == name].all()]
+    if shared:
+        note += (
+            " EntQuaNet stands in for AspEntQuaNet where the training data was too little: "
+            f"{', '.join(map(category_name, shared))}."
+        )
+    marked = [with_scope(one, analysis, with_checks=False) for one in figures]
+    return _Section(marked, note)
+
+
+def _accuracy(analysis: Analysis) -> _Section:
+    categories = analysis.categories[:_SAMPLED_CATEGORIES]
+    own = analysis.evaluate(categories=categories) if analysis.can_evaluate else None
+    profile = analysis.profile
+    if own is None or own.samples.empty:
+        stored, note = True, stored_note(analysis)
+        natural, shifted = map(profile.stored_evaluation, ("natural", "shifted"))
+        confusion, reliability = profile.results["confusion"], profile.results["reliability"]
+        remark = (
+            "These reviews have no labelled opinions to draw samples from, or too few. These "
+            "charts show the model's stored test results instead, measured on "
+            f"{profile.manifest.tested_on}."
+        )
+    else:
+        stored, note, remark = False, "", f"Measured on the labels of {analysis.source.name}."
+        remark += unsampled_note(own)
+        every = (*QUANTIFIERS, TRAINING_SHARES)
+        natural = own
+        shifted = analysis.evaluate(
+            "shifted", samples=_SHIFTED_SAMPLES, quantifiers=every, categories=categories
+        )
+        confusion, reliability = analysis.confusion, analysis.reliability
+    sampled = list(natural.samples["category"].unique()[:_SAMPLED_CATEGORIES])
+    figures = [
+        charts.predicted_vs_true(natural, categories=sampled, quantifiers=QUANTIFIERS, note=note),
+        charts.errors(natural, categories=sampled, note=note),
+        charts.error_vs_shift(shifted, categories=sampled, note=note),
+        charts.confusion_matrix(confusion, note=note),
+        charts.reliability_diagram(reliability, note=note),
+    ]
+    origin = Provenance(analysis, stored=stored)
+    return _Section([origin.chart(figure) for figure in figures], remark)

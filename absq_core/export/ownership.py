@@ -41,7 +41,11 @@ _BESIDE = {
 
 
 def write_output(
-    folder: Path, files: Mapping[str, bytes], *, stale: Iterable[str] = (), overwrite: bool = False
+    folder: Path,
+    files: Mapping[str, bytes],
+    *,
+    stale: Collection[str] = (),
+    overwrite: bool = False,
 ) -> None:
     """All the files or none. A `stale` one is removed, unless it is the user's.
 
@@ -50,7 +54,7 @@ def write_output(
     with locked(folder):
         check_output(folder, files, overwrite=overwrite)
         record = _record(folder)
-        kept = {*files, *users_files(folder, stale := list(stale))}
+        kept = {*files, *users_files(folder, stale)}
         stale = [name for name in stale if name not in kept and _is_removable(folder / name)]
         if doubtful := unrecorded(folder, [*files, *stale]):
             names = (f"{EARLIER}-{number}".removesuffix("-1") for number in count(1))

@@ -1,15 +1,19 @@
 """What a table or a chart was measured on, for whoever meets it away from its page."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from absq_core.analysis import Analysis
-from absq_core.charts.scope import with_scope
+from absq_core.charts.style import with_scope
 from absq_core.export.delimited import spreadsheet_csv
-from absq_core.export.names import file_name
 from absq_core.quantification.quantifiers import RECOMMENDED
+
+_MOST_BYTES = 120
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +40,7 @@ class Provenance:
 
     def file_name(self, what: str, suffix: str) -> str:
         source = self.analysis.source
-        parts = [source.name, *filter(None, [" ".join(source.filters)])]
+        parts = [source.name, " ".join(source.filters)] if source.filters else [source.name]
         if self.stored:
             parts = [f"{self.analysis.profile.name} model", "stored test results"]
         return file_name(*parts, f"{what} {self.protocol}", suffix=suffix)
@@ -69,3 +73,28 @@ def with_scope_columns(
         if "quantifier" in table:
             table["checks"] = table["checks"].where(table["quantifier"] == RECOMMENDED)
     return table
+
+
+def file_name(*parts: str, suffix: str) -> str:
+    """A name that is safe on any system: ("My reviews.csv", "report") gives My-reviews-report.html.
+
+    The first part may be a file's name or path, whose folder and extension are dropped.
+    """
+    first = re.sub(r"^.*[/\\]|\.\w{1,5}$", "", parts[0], flags=re.DOTALL) if parts else ""
+    words = [_words(part) for part in (first, *parts[1:])]
+    # Each part is cut alone, so that a long first one cannot make two downloads share a name.
+    room = _MOST_BYTES // len(words)
+    cut = [word.encode()[:room].decode(errors="ignore").strip("-") for word in words]
+    stem = "-".join(filter(None, cut)) or "absq"
+    if _WINDOWS_DEVICES.fullmatch(stem):
+        stem = f"absq-{stem}"
+    return f"{stem}.{_words(suffix)}"
+
+
+def _words(text: str) -> str:
+    # Letters, their marks and digits, of any script.
+    kept = (
+        character if unicodedata.category(character)[0] in "LMN" or character == "_" else " "
+        for character in unicodedata.normalize("NFKC", text)
+    )
+    return "-".join("".join(kept).split())

@@ -158,7 +158,8 @@ def _by_part(table: pd.DataFrame, key: str, *more: str) -> pd.DataFrame:
 def _by_quantifier(analysis: Analysis) -> pd.DataFrame:
     rows = analysis.prevalence
     table = rows[["category", "quantifier", "n"]].iloc[::3]
-    for column, prefix in (("estimate", ""), ("true", "true_"))[: 1 + analysis.has_truth]:
+    prefixes = {"estimate": "", "true": "true_"} if analysis.has_truth else {"estimate": ""}
+    for column, prefix in prefixes.items():
         for place, sentiment in enumerate(SENTIMENTS):
             table[prefix + sentiment] = rows[column].to_numpy()[place::3]
     return table

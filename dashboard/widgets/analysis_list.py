@@ -9,7 +9,7 @@ import streamlit as st
 from babel.dates import format_timedelta
 
 from absq_core.errors import AbsqError
-from absq_core.export.names import file_name
+from absq_core.export import file_name
 from absq_core.insights.wording import shortened
 from absq_core.readers.wording import counted
 from absq_core.runs.store import Entry, StoreError

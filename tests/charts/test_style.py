@@ -8,8 +8,7 @@ import pytest
 from plotly.io.json import to_json_plotly
 
 from absq_core import charts, insights
-from absq_core.charts.scope import with_scope
-from absq_core.charts.style import COLOURS, plain, to_html
+from absq_core.charts.style import COLOURS, plain, to_html, with_scope
 
 MARKUP = '<a href="x">$1$ %{y}</a></script>'
 DRAW = {

@@ -175,8 +175,8 @@ def _nothing_to_fix(rows: list[Any], every: list[Any]) -> Iterator[Finding]:
     else:
         yield _calm(solid[0], is_alarmed=any(map(_is_blamed, every)))
     verdicts = [row for row in every if not row.specific and row.category != OTHER]
-    for row in [row for row in verdicts if not row.few_opinions and row.negative_low > 0.5][:1]:
-        yield _on_opinions("overall", "Overall: mostly negative", row, "negative")
+    if damning := [row for row in verdicts if not row.few_opinions and row.negative_low > 0.5]:
+        yield _on_opinions("overall", "Overall: mostly negative", damning[0], "negative")
 
 
 def _is_many(complaints: int, reviews: int) -> bool:
@@ -203,7 +203,7 @@ def _too_few(blamed: list[Any]) -> Finding:
         text += "Read the sentences, or add more reviews."
         return Finding("few", "neutral", "Too few opinions to conclude", text)
     named = [f"{subject(row.category)} ({counted(row.counted, 'review')})" for row in blamed]
-    more = f" and {len(named) - _MOST_NAMED:,} more" * (len(named) > _MOST_NAMED)
+    more = f" and {len(named) - _MOST_NAMED:,} more" if len(named) > _MOST_NAMED else ""
     text = f"The complaints so far: {', '.join(named[:_MOST_NAMED])}{more}."
     title = "Too few complaints to say what to fix"
     return Finding("few", "neutral", title, text, blamed[0].category, "negative")

@@ -11,7 +11,7 @@ from absq_core.insights.wording import column_noun, kept_apart, percents, subjec
 from absq_core.quantification.differences import BETTER, UNCLEAR, WORSE
 
 
-def where(
+def on_groups(
     analysis: Analysis, by: str, categories: Sequence[str], *, is_asked: bool
 ) -> list[Finding]:
     """A group that really draws more complaints of the first category, or failing that another."""
@@ -19,7 +19,7 @@ def where(
         return []
     table = complaints(analysis, by, categories)
     worse = table[table["verdict"] == WORSE]
-    for row in worse[worse["group"] != BLANK].head(1).itertuples():
+    if row := next(worse[worse["group"] != BLANK].itertuples(), None):
         who, count = _named(by, row.group), (worse["category"] == row.category).sum()
         here, overall = percents(row.estimate, analysis.complaint_table.shares(row.category)[0, 0])
         text = f"{who} falls behind on {subject(row.category)}: {here} of its {row.reviews:,} "

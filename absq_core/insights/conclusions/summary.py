@@ -2,13 +2,11 @@
 
 from typing import get_args
 
-import pandas as pd
-
 from absq_core.analysis import Analysis
 from absq_core.insights.conclusions.categories import on_categories
 from absq_core.insights.conclusions.finding import Finding, Tone, with_themes
-from absq_core.insights.conclusions.groups import where
-from absq_core.insights.conclusions.trends import since_when
+from absq_core.insights.conclusions.groups import on_groups
+from absq_core.insights.conclusions.trends import on_change
 from absq_core.insights.tables.complaints import complaints
 from absq_core.insights.tables.groups import default_column
 from absq_core.insights.tables.ranking import overview
@@ -25,22 +23,16 @@ def findings(analysis: Analysis, by: str | None = None) -> list[Finding]:
     >>> for finding in findings(analysis, "branch"):
     ...     print(finding.text)
     """
-    return conclude(analysis, overview(analysis), complaints(analysis), by)
-
-
-def conclude(
-    analysis: Analysis, ranking: pd.DataFrame, complaining: pd.DataFrame, by: str | None
-) -> list[Finding]:
-    """From the tables of `overview` and `complaints`."""
+    ranking, complaining = overview(analysis), complaints(analysis)
     worth = complaining["specific"] & (complaining["counted"] >= _FEWEST_COMPLAINTS)
     followed = complaining["category"][worth].tolist()
     first, *rest = on_categories(analysis, complaining.merge(ranking, "left", on="category"))
     followed.sort(key=lambda name: name != first.category)
     news = []
     if followed and (column := by or default_column(analysis)):
-        news += where(analysis, column, followed, is_asked=by is not None)
+        news += on_groups(analysis, column, followed, is_asked=by is not None)
     if followed and analysis.reviews["date"].notna().any():
-        news += since_when(analysis, by, followed)
+        news += on_change(analysis, by, followed)
     is_belied = first.tone == "good" and any(one.tone == "bad" for one in news)
     found = [*news, *rest] if is_belied else [first, *news, *rest]
     return [with_themes(one, analysis) for one in sorted(found, key=_place)]

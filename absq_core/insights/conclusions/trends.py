@@ -24,10 +24,10 @@ def change(analysis: Analysis, category: str, by: str | None = None) -> Finding:
 
     >>> print(change(analysis, "SERVICE#GENERAL").text)
     """
-    return with_themes(changes(analysis, [category], by)[0], analysis)
+    return with_themes(change_of_each(analysis, [category], by)[0], analysis)
 
 
-def changes(analysis: Analysis, categories: Sequence[str], by: str | None) -> list[Finding]:
+def change_of_each(analysis: Analysis, categories: Sequence[str], by: str | None) -> list[Finding]:
     """One for each, also where nothing has changed."""
     by = _held_equal(analysis, by)
     points = _points(analysis, by)
@@ -52,7 +52,7 @@ def changes(analysis: Analysis, categories: Sequence[str], by: str | None) -> li
     return told
 
 
-def since_when(analysis: Analysis, by: str | None, categories: Sequence[str]) -> list[Finding]:
+def on_change(analysis: Analysis, by: str | None, categories: Sequence[str]) -> list[Finding]:
     """The first of the categories that has really got worse, or else better, if any has."""
     by = _held_equal(analysis, by)
     points = _points(analysis, by)

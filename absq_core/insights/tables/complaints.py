@@ -1,6 +1,6 @@
 """How many reviews complain: of which category, and in which group."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from absq_core.analysis import Analysis
 from absq_core.insights.tables.costs import costs
 from absq_core.insights.tables.groups import as_groups, as_named, split_by
-from absq_core.insights.tables.parts import Partition, complaint_parts, the_rest
+from absq_core.insights.tables.parts import complaint_parts, the_rest
 from absq_core.insights.tables.ranking import is_specific
 
 
@@ -30,24 +30,10 @@ def complaints(
 
     >>> complaints(analysis, "city", ["Wrong order"]).head(3)
     """
-    if by is None:
-        return ranked_complaints(analysis, analysis.complaints(None, categories))
-    partition, names = split_by(analysis, by)
-    return _worst_first([partition], names, categories)
-
-
-def compare_complaints(
-    analyses: Mapping[str, Analysis], categories: Iterable[str] | None = None
-) -> pd.DataFrame:
-    """The table of `complaints` by group, with each analysis as a group under its name.
-
-    >>> compare_complaints({"2025": last_year, "2026": this_year})
-    """
-    return _worst_first(as_groups(analyses), list(analyses), categories)
-
-
-def ranked_complaints(analysis: Analysis, table: pd.DataFrame) -> pd.DataFrame:
-    """From the whole file's rows of `Analysis.complaints`."""
+    if by is not None:
+        partition, names = split_by(analysis, by)
+        return as_named(complaint_parts([partition], categories, the_rest), names)
+    table = analysis.complaints(None, categories)
     specific = np.array([is_specific(analysis, name) for name in table["category"]], dtype=bool)
     table = table.assign(specific=specific)
     for prefix in ("", "nps_") if analysis.source.columns.nps else ("",):
@@ -57,9 +43,11 @@ def ranked_complaints(analysis: Analysis, table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(order, ascending=[False, False, True], ignore_index=True)
 
 
-def _worst_first(
-    partitions: Sequence[Partition], names: Sequence[str], categories: Iterable[str] | None
+def compare_complaints(
+    analyses: Mapping[str, Analysis], categories: Iterable[str] | None = None
 ) -> pd.DataFrame:
-    table = complaint_parts(partitions, categories, the_rest)
-    table = table[table["reviews"] > 0]
-    return as_named(table, names, table["score"])
+    """The table of `complaints` by group, with each analysis as a group under its name.
+
+    >>> compare_complaints({"2025": last_year, "2026": this_year})
+    """
+    return as_named(complaint_parts(as_groups(analyses), categories, the_rest), list(analyses))

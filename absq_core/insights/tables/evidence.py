@@ -13,6 +13,7 @@ from absq_core.errors import InputError
 from absq_core.quantification.quantifiers import RECOMMENDED
 
 _WORDS_PER_ASPECT = 4
+_MOST_GROUPS = 8
 
 _ALIKE = {
     **dict.fromkeys(map(ord, "‘’‚‛ʼʻ`´′＇"), "'"),
@@ -45,13 +46,14 @@ def evidence(
 
     >>> evidence(analysis, sentiment="negative", search="didn't")
     """
-    opinions = _opinions(analysis, category, sentiment, theme)
-    if search.strip():
-        opinions = opinions[contains(opinions["sentence"], search)]
-    opinions = opinions.sort_values("entropy", kind="stable")
-    opinions = opinions.iloc[opinions["sentence"].duplicated().to_numpy().argsort(kind="stable")]
+    opinions = matching(_opinions(analysis, category, sentiment, theme), search)
+    opinions = repeats_last(opinions.sort_values("entropy", kind="stable"))
     reviews = analysis.records["review"].loc[opinions.index]
     return opinions.assign(review=reviews).join(review_details(analysis, by), on="review")
+
+
+def repeats_last(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.iloc[rows["sentence"].duplicated().to_numpy().argsort(kind="stable")]
 
 
 def review_details(analysis: Analysis, by: str | None) -> pd.DataFrame:
@@ -105,10 +107,8 @@ def drivers(
 
 def explain_share(analysis: Analysis, category: str, sentiment: str) -> str:
     """In plain words, why the estimated share is not simply the count of the listed sentences."""
-    listed, total = (
-        len(_opinions(analysis, category, sentiment)),
-        len(analysis.opinion_table.rows(category)),
-    )
+    listed = len(_opinions(analysis, category, sentiment))
+    total = len(analysis.opinion_table.rows(category))
     if not total:
         return "There is no opinion in this category."
     share = analysis.estimate([RECOMMENDED], [category])["estimate"][SENTIMENTS.index(sentiment)]
@@ -152,7 +152,7 @@ def _commonest(phrases: pd.Series) -> str:
     return ", ".join(sorted(counts, key=lambda word: (-counts[word], word))[:_WORDS_PER_ASPECT])
 
 
-def whereabouts(analysis: Analysis, found: pd.DataFrame, by: str, *, top: int = 8) -> pd.DataFrame:
+def whereabouts(analysis: Analysis, found: pd.DataFrame, by: str) -> pd.DataFrame:
     """The groups with the most reviews behind a table of `evidence`: a count, and not a test.
 
     The columns: `group`, `n` (its reviews that have such a sentence) and `reviews` (all it has).
@@ -163,13 +163,15 @@ def whereabouts(analysis: Analysis, found: pd.DataFrame, by: str, *, top: int = 
     counts = labels.loc[found["review"].unique()].value_counts().to_frame("n")
     table = counts.join(labels.value_counts().rename("reviews")).reset_index()
     order = ["n", "reviews", "group"]
-    return table.sort_values(order, ascending=[False, True, True], ignore_index=True)[:top]
+    return table.sort_values(order, ascending=[False, True, True], ignore_index=True)[:_MOST_GROUPS]
 
 
-def contains(sentences: pd.Series, search: str) -> pd.Series:
+def matching(rows: pd.DataFrame, search: str) -> pd.DataFrame:
+    """Those whose `sentence` holds the searched text."""
+    if not search.strip():
+        return rows
     wanted = _folded(search)
-    found = [wanted in _folded(sentence) for sentence in sentences.tolist()]
-    return pd.Series(found, sentences.index, dtype=bool)
+    return rows.loc[[wanted in _folded(sentence) for sentence in rows["sentence"].tolist()]]
 
 
 def _folded(text: str) -> str:

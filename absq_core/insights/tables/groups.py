@@ -48,7 +48,7 @@ def compare(
     >>> compare(analysis, "branch", ["SERVICE#GENERAL"]).query("verdict == 'worse'")
     """
     partition, names = split_by(analysis, by)
-    return _best_first(opinion_parts([partition], categories, the_rest, quantifiers), names)
+    return as_named(opinion_parts([partition], categories, the_rest, quantifiers), names)
 
 
 def compare_analyses(
@@ -63,7 +63,7 @@ def compare_analyses(
     >>> compare_analyses({"2025": last_year, "2026": this_year})
     """
     table = opinion_parts(as_groups(analyses), categories, the_rest, quantifiers)
-    return _best_first(table, list(analyses))
+    return as_named(table, list(analyses))
 
 
 def as_groups(analyses: Mapping[str, Analysis]) -> list[Partition]:
@@ -103,16 +103,13 @@ def says_where(analysis: Analysis, by: str) -> bool:
     return head_of(by) != "question" and 2 * sum(map(is_prompt, values)) <= len(values)
 
 
-def as_named(table: pd.DataFrame, names: Sequence[str], order: pd.Series) -> pd.DataFrame:
-    """With `group` for `part`, and each category's rows in this order."""
-    table = table.iloc[np.lexsort((order, pd.factorize(table["category"])[0]))]
+def as_named(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """With `group` for `part`, and no empty one: by opinions the best first, else the worst."""
+    size, sign = ("n", -1) if "sentiment" in table else ("reviews", 1)
+    table = table[table[size] > 0]
+    table = table.iloc[np.lexsort((sign * table["score"], pd.factorize(table["category"])[0]))]
     table.insert(0, "group", pd.array(names, dtype=str).take(table["part"].to_numpy()))
     return table.drop(columns="part").reset_index(drop=True)
-
-
-def _best_first(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
-    table = table[table["n"] > 0]
-    return as_named(table, names, -table["score"])
 
 
 def differences(table: pd.DataFrame) -> pd.DataFrame:

@@ -166,4 +166,5 @@ def _tested(
                     score=shrunken_scores(tallies[name])[part],
                 )
             )
-    return join(tables).astype({"category": str, "verdict": str}).iloc[: None if shown else 0]
+    table = join(tables).astype({"category": str, "verdict": str})
+    return table if shown else table.head(0)

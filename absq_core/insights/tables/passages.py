@@ -4,7 +4,7 @@ import pandas as pd
 
 from absq_core.analysis import Analysis
 from absq_core.categories.scheme import OTHER
-from absq_core.insights.tables.evidence import contains, evidence, review_details
+from absq_core.insights.tables.evidence import evidence, matching, repeats_last, review_details
 from absq_core.insights.tables.problems import problem_clauses
 
 _OF_BOTH = ["review", "category", "sentiment", "sentence", "checked"]
@@ -24,17 +24,13 @@ def passages(
     Negative opinions are left out, since the complaints may file their words otherwise. Only a
     search of all categories finds those that no complaint shows, and gives them no category.
     """
-    table = analysis.complaint_table
-    names = [category] if category else table.categories or [OTHER]
+    table, names = analysis.complaint_table, _asked(analysis, category)
     if sentiment in (None, "negative"):
         quotes = pd.concat(map(table.quotes, names))
     else:
-        quotes = table.quotes(names[0])[:0]
+        quotes = table.quotes(names[0]).head(0)
     quotes = quotes.sort_values("p_complaint", ascending=False, kind="stable")
-    complaints = complaint_passages(analysis, quotes, by)
-    if search.strip():
-        complaints = complaints[contains(complaints["sentence"], search)]
-
+    complaints = matching(_in_sentences(analysis, quotes, by), search)
     opinions = evidence(analysis, category, sentiment, search, by=by)
     is_negative = opinions["sentiment"] == "negative"
     parts = [complaints, opinions[~is_negative]]
@@ -57,17 +53,19 @@ def theme_passages(
     """As `passages`, for a problem's reviews or another theme's opinions."""
     said = problem_clauses(analysis, theme, category)
     if said.empty or sentiment not in (None, "negative"):
-        return evidence(analysis, category, sentiment, search, theme=theme, by=by).assign(
-            quote=None
-        )
-    table = analysis.complaint_table
-    listed = pd.concat(map(table.quotes, [category] if category else table.categories or [OTHER]))
+        opinions = evidence(analysis, category, sentiment, search, theme=theme, by=by)
+        return opinions.assign(quote=None)
+    listed = pd.concat(map(analysis.complaint_table.quotes, _asked(analysis, category)))
     homes = listed.sort_values("p_complaint").groupby("clause")["category"].last()
-    rows = complaint_passages(analysis, said.assign(category=said["clause"].map(homes)), by)
-    return rows[contains(rows["sentence"], search)] if search.strip() else rows
+    rows = _in_sentences(analysis, said.assign(category=said["clause"].map(homes)), by)
+    return matching(rows, search)
 
 
-def complaint_passages(analysis: Analysis, quotes: pd.DataFrame, by: str | None) -> pd.DataFrame:
+def _asked(analysis: Analysis, category: str | None) -> list[str]:
+    return [category] if category else analysis.complaint_table.categories or [OTHER]
+
+
+def _in_sentences(analysis: Analysis, quotes: pd.DataFrame, by: str | None) -> pd.DataFrame:
     """Clauses in their sentences, those that repeat one last.
 
     `quotes` has `review`, `clause`, `category` and `checked`, as `ComplaintTable.quotes` does.
@@ -89,5 +87,4 @@ def complaint_passages(analysis: Analysis, quotes: pd.DataFrame, by: str | None)
         opinion_id=None,
         true_sentiment=None,
     )
-    rows = rows.iloc[rows["sentence"].duplicated().to_numpy().argsort(kind="stable")]
-    return rows.join(review_details(analysis, by), on="review")
+    return repeats_last(rows).join(review_details(analysis, by), on="review")

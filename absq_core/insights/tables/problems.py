@@ -191,13 +191,12 @@ def _quotes(analysis: Analysis, members: pd.DataFrame) -> list[str]:
     owners = clauses["review"].to_numpy()
     quotes: dict[str, str] = {}
     for review, clause, text in members[["review", "clause", "text"]].to_numpy():
-        own = clauses[["sentence", "start", "end"]].iloc[
-            slice(*owners.searchsorted([review, review + 1]))
-        ]
+        first, end = owners.searchsorted([review, review + 1])
+        own = clauses[["sentence", "start", "end"]].iloc[first:end]
         own = own[own["sentence"] == own["sentence"][clause]]
         quote = analysis.reviews["text"][review][own["start"].min() : own["end"].max()]
         if len(quote) > longest:
-            before, after = ("" if clause == end else "…" for end in own.index[[0, -1]])
+            before, after = ("" if clause == edge else "…" for edge in own.index[[0, -1]])
             quote = before + text + after
         quotes.setdefault(quote.lower().strip(" .!"), shortened(quote, longest + 2))
     return sorted(quotes.values(), key=lambda quote: len(quote) < shortest)[:_QUOTES]

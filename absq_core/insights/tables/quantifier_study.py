@@ -41,9 +41,8 @@ class QuantifierStudy:
 
     def ordered_opinions(self, category: str) -> pd.DataFrame:
         """As EntQuaNet reads them: the surest first."""
-        return self.analysis.opinions.iloc[self.analysis.opinion_table.rows(category)].sort_values(
-            "entropy"
-        )
+        rows = self.analysis.opinion_table.rows(category)
+        return self.analysis.opinions.iloc[rows].sort_values("entropy")
 
     def evaluation(
         self,
@@ -58,7 +57,8 @@ class QuantifierStudy:
         for done, category in enumerate(categories):
             progress("Drawing samples", done, len(categories))
             part = self._evaluation(protocol, category)
-            samples += [part.samples] if len(part.samples) else []
+            if len(part.samples):
+                samples.append(part.samples)
             shares |= dict(part.training_shares)
         # Two categories of the user's can have the same stored one behind them.
         table = join(samples).drop_duplicates(["sample", "category", "quantifier", "sentiment"])

@@ -19,11 +19,8 @@ def overview(analysis: Analysis, categories: Iterable[str] | None = None) -> pd.
 
     >>> overview(analysis.filter(groups={"branch": ["Harbour"]}), ["SERVICE#GENERAL"])
     """
-    return ranked(analysis, analysis.estimate([RECOMMENDED], categories))
-
-
-def ranked(analysis: Analysis, prevalence: pd.DataFrame) -> pd.DataFrame:
-    rows = prevalence[(prevalence["quantifier"] == RECOMMENDED) & (prevalence["n"] > 0)]
+    rows = analysis.estimate([RECOMMENDED], categories)
+    rows = rows[rows["n"] > 0]
     shares = share_columns(rows)
     first = rows.iloc[::3]
     table = first[["category"]].assign(
