@@ -103,4 +103,4 @@ def test_a_complaint_is_not_named_as_praise():
 def test_a_theme_with_no_true_phrase_is_named_for_its_subject(written):
     faults = ["flickers", "has a dead pixel", "is too dim", "cracked", "is smaller than I like"]
     analysis = written([f"The [screen] <{fault}>." for fault in faults])
-    assert set(analysis.opinions["theme"]) == {"Complaints about the screen"}
+    assert set(analysis.opinions["theme"]) == {"Trouble with the screen"}

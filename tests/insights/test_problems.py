@@ -98,8 +98,8 @@ def test_a_review_that_has_no_such_complaint_leaves_the_problem(hotel):
 def test_a_catch_all_problem_says_that_its_category_is_larger(hotel):
     parking, *_ = listed(hotel)
     assert "Fees" not in wider_shares(hotel.rename_problem(parking, "Fees"))
-    vague = hotel.rename_problem(parking, "Complaints about the parking")
-    assert wider_shares(vague)["Complaints about the parking"].startswith("Only part of Food")
+    vague = hotel.rename_problem(parking, "Parking is costly or awkward")
+    assert wider_shares(vague)["Parking is costly or awkward"].startswith("Only part of Food")
 
 
 def test_edits_are_saved_and_are_the_users_work(hotel):

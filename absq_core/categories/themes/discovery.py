@@ -13,7 +13,7 @@ OVERALL = "Overall"
 _FEWEST, _MOST = 5, 13  # beside Overall
 _LEAST_SHARE = 0.02  # of what is said, for any but the first few
 _TOO_FEW_TO_GROUP = 30
-_NEAR, _SAME = 0.55, 0.6  # a group's cosine with an everyday subject
+_NEAR, _SAME = 0.3, 0.4  # the share of a group that is of one everyday subject
 _LEAST_NAMED = 4  # times that a thing is an opinion's aspect, if a category is called after it
 _VAGUE = -2.5  # a group's mean log odds of being a bare verdict
 _EXAMPLES = 4
@@ -34,7 +34,7 @@ def discover(clauses: pd.DataFrame, records: pd.DataFrame) -> CategoryList:
 
 def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     """Each group goes by an everyday subject that it is, or else by the thing that it names."""
-    subjects, bars = Subjects(clauses, fitted().lens), fitted().bars
+    subjects, bars = Subjects(clauses, fitted()), fitted().bars
     members = spokesmen(clauses, records, bars)
     table = grouped_clauses(subjects, members, ["negative", "positive"], bars)
     if len(clauses) < _TOO_FEW_TO_GROUP:
@@ -44,17 +44,17 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
     bare = {aspect: bare_thing(aspect, nouns) for aspect in members["aspect"].unique()}
     things = members["aspect"].map(bare).value_counts().sort_index()
     things = things[things >= min(_LEAST_NAMED, len(clauses) / 3)]
-    names = {}
+    chances, names = subjects.everyday(table["row"].to_numpy()), {}
     for group, own in table.groupby("group"):
-        everyday, cosine, _ = subjects.everyday(own["row"].to_numpy())
+        shares = chances.loc[own.index].mean()
         word = own["keyword"].iloc[0]
         named = things[np.array([word in thing.split() for thing in things.index], bool)]
         # The word for the product itself, in whatever language, comes with verdicts on the whole.
         is_part = own["verdict"].mean() < _VAGUE or len(own) < _TOO_FEW_TO_GROUP
-        if len(named) and is_part and cosine < _SAME:
+        if len(named) and is_part and shares.max() < _SAME:
             names[group] = named.idxmax().capitalize()
-        elif cosine >= _NEAR:
-            names[group] = everyday
+        elif shares.max() >= _NEAR:
+            names[group] = shares.idxmax()
     return table.assign(name=table["group"].map(names)).dropna(subset="name")
 
 

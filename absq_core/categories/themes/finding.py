@@ -16,13 +16,12 @@ from absq_core.categories.themes.wording import themes_by_wording, wording
 from absq_core.categories.vectors import unit, unpack
 from absq_core.corpus import SENTIMENTS
 
-CATCH_ALL = "Complaints about"  # opens the name of a problem that gives only its subject
+_CATCH_ALL = "Trouble with the"  # opens the name of a problem that gives only its thing
 _TYPES = {"theme": str, "tone": str, "typicality": np.float32, "grave": str}
 _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
 _OF_THE_WHOLE = claims(" ".join(ANY_PRODUCT))
 _MOST_HEARD = 200  # of a group's clauses, in naming it
-_NEAR, _SAME = 0.52, 0.75  # a group's cosine with an everyday subject
-_ABOUT = 0.35  # and a clause's, for it to be counted under that
+_PULL = 0.3  # the weight of its group in a clause's chance of being of a subject
 _FEWEST = 3  # reviews, of a theme that is named only for its subject
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
 _VAGUE, _SUBJECT_SHARE = -2.5, 0.4
@@ -39,13 +38,13 @@ def find_themes(
     """
     found = pd.DataFrame({"theme": "", "tone": "", "typicality": 0.0, "grave": ""}, clauses.index)
     if len(clauses):
-        subjects, bars = Subjects(clauses, fitted().lens), fitted().bars
+        subjects, bars = Subjects(clauses, fitted()), fitted().bars
         earlier = clauses.get("theme", found["theme"]).fillna("")
         is_kept = earlier.isin(list(edited))
         members = spokesmen(clauses, records, bars)
         members["earlier"] = earlier.mask(~is_kept & (earlier != ""), _UNEDITED)
         for tone in ("negative", "positive"):
-            named = _named(grouped_clauses(subjects, members, [tone], bars), subjects)
+            named = themed_clauses(subjects, members, tone, bars)
             found.loc[named.index, ["theme", "typicality"]] = named[["theme", "typicality"]]
         found["theme"] = found["theme"].mask(is_kept, earlier)
         found["tone"] = members["tone"].mask(is_kept, "negative")
@@ -84,6 +83,7 @@ def spokesmen(clauses: pd.DataFrame, records: pd.DataFrame, bars: Bars) -> pd.Da
     runs_on = (after["review"] == clauses["review"]) & (after["sentence"] == clauses["sentence"])
     runs_on &= after["start"] - clauses["end"] <= 1
     return clauses[["review", "text", "vector", "verdict"]].assign(
+        earlier="",
         tone=np.select([is_glad, is_upset], ["positive", "negative"], ""),
         row=np.arange(len(clauses)),
         phrase=phrase,
@@ -112,57 +112,91 @@ def grouped_clauses(
     return table[(groups != NONE) & is_specific & (by_group["review"].transform("nunique") > 1)]
 
 
-def _named(table: pd.DataFrame, subjects: Subjects) -> pd.DataFrame:
-    """With each clause's `theme`, and for its `typicality` how well it would do as a quote."""
-    table, named = table.assign(theme=""), []
+def themed_clauses(
+    subjects: Subjects, members: pd.DataFrame, tone: str, bars: Bars
+) -> pd.DataFrame:
+    """Those that have a `theme`, with how well each would do as its quote for their `typicality`.
+
+    A group that is only an everyday subject, or has no name of its own, is shared out among those.
+    """
+    table = grouped_clauses(subjects, members, [tone], bars)
     aspects = table["aspect"].str.split().explode().value_counts()
     things = set(aspects.index[aspects >= _FEWEST]) - subjects.proper_nouns
-    by_claims: dict[frozenset[str], str] = {}  # two names that claim the same are one theme
-    for _, members in sorted(table.groupby("group"), key=lambda pair: -len(pair[1])):
-        heard = members[:_MOST_HEARD]
-        # Through the lens only the subject shows, and the whole vector has what is said of it.
-        vectors = unpack(heard["vector"].tolist())
-        central = vectors @ unit(vectors.sum(axis=0))
-        heard = heard.assign(merit=0.4 * heard["typicality"] + 0.6 * central + 0.5 * heard["plain"])
-        earlier = members["earlier"][members["earlier"] != ""].mode()
-        if len(earlier) and earlier[0] != _UNEDITED and members["tone"].iloc[0] == "negative":
-            name, said = earlier[0], claims(earlier[0])
+    things -= set(" ".join(subjects.fitted.subjects).lower().split())  # those have better names
+    is_heard = (members["tone"] == tone) & (members["verdict"] < bars.verdict)
+    heard = members.iloc[subjects.rows((is_heard | members.index.isin(table.index)).to_numpy())]
+    chances, named = subjects.everyday(heard["row"].to_numpy()), []
+    for _, group in sorted(table.groupby("group"), key=lambda pair: -len(pair[1])):
+        shares = chances.loc[group.index].mean()
+        earlier = group["earlier"][group["earlier"] != ""].mode()
+        if len(earlier) and earlier[0] != _UNEDITED and tone == "negative":
+            named.append(group.assign(theme=earlier[0]))
+        elif shares.max() < bars.same and len(own := _with_own_name(group, subjects, things)):
+            named.append(own)
         else:
-            name, said, members = _name(members, heard, subjects, things)
-            if not name:
-                continue
-            name = by_claims.setdefault(said, name)
-        merits = heard["merit"] + [
-            0.3 * len(said & claims(text)) / max(len(said), 1) - 0.5 * is_coarse(text)
-            for text in heard["text"].tolist()
-        ]
-        quoted = (merits / 2).clip(0, 1).reindex(members.index, fill_value=0)
-        named.append(members.assign(theme=name, typicality=quoted))
-    return pd.concat(named or [table[:0]])
+            chances.loc[group.index] = (1 - _PULL) * chances.loc[group.index] + _PULL * shares
+    chances = chances.drop([row for group in named for row in group.index])
+    chances = chances[chances.max(axis=1) >= bars.clear]
+    of_subjects = heard.loc[chances.index].assign(typicality=chances.max(axis=1))
+    for name, group in of_subjects.groupby(chances.idxmax(axis=1)):
+        subject = subjects.fitted.subjects[name]
+        if phrase := _phrase(group, subjects):
+            named.append(group.assign(theme=phrase))
+        elif group["review"].nunique() >= _FEWEST:
+            stock = subject.problem if tone == "negative" else subject.praise
+            named.append(group.assign(theme=stock))
+    by_claims: dict[frozenset[str], str] = {}  # two names that claim the same are one theme
+    quoted = [table[:0].assign(theme="")]
+    for group in named:
+        name = group["theme"].iloc[0]
+        said = claims(name) - _OF_THE_WHOLE
+        name = by_claims.setdefault(said, name) if said else name
+        quoted.append(group.assign(theme=name, typicality=_as_quotes(group, said)))
+    return pd.concat(quoted)
 
 
-def _name(
-    members: pd.DataFrame, heard: pd.DataFrame, subjects: Subjects, things: set[str]
-) -> tuple[str, frozenset[str], pd.DataFrame]:
-    """A name, what it claims, and the members that it is true of.
-
-    Where no phrase of theirs is true of most, it gives only their subject, or else is empty.
-    """
-    is_complaint = members["tone"].iloc[0] == "negative"
-    phrase = true_phrase(heard, subjects.proper_nouns, is_complaint=is_complaint)
-    if said := claims(phrase) - _OF_THE_WHOLE:
-        return phrase, said, members
-    everyday, cosine, each = subjects.everyday(members["row"].to_numpy())
-    word = members["keyword"].iloc[0]
+def _with_own_name(group: pd.DataFrame, subjects: Subjects, things: set[str]) -> pd.DataFrame:
+    """Named by a phrase that is true of most, or else for the thing that most speak of."""
+    if phrase := _phrase(group, subjects):
+        return group.assign(theme=phrase)
+    word = group["keyword"].iloc[0]
     is_thing = word in things and not claims(word) & _OF_THE_WHOLE
-    thing = common_thing(heard["text"].tolist(), word) if is_thing else ""
-    if thing and cosine < _SAME:
-        subject, members = thing, members[members["text"].str.lower().str.contains(word[:5])]
-    else:
-        subject, members = everyday.lower(), members[(each >= _ABOUT) & (cosine >= _NEAR)]
-    article = "" if " and " in subject or " or " in subject else "the "
-    name = f"{CATCH_ALL if is_complaint else 'Praise for'} {article}{subject}"
-    return name * (members["review"].nunique() >= _FEWEST), claims(subject), members
+    if not (is_thing and (thing := common_thing(group["text"][:_MOST_HEARD].tolist(), word))):
+        return group[:0]
+    group = group[group["text"].str.lower().str.contains(word[:5])]
+    opening = _CATCH_ALL if group["tone"].iloc[0] == "negative" else "Praise for the"
+    enough = group["review"].nunique() >= _FEWEST
+    return group.assign(theme=f"{opening} {thing}") if enough else group[:0]
+
+
+def _phrase(group: pd.DataFrame, subjects: Subjects) -> str:
+    is_complaint = group["tone"].iloc[0] == "negative"
+    phrase = true_phrase(_heard(group), subjects.proper_nouns, is_complaint=is_complaint)
+    return phrase if claims(phrase) - _OF_THE_WHOLE and group["review"].nunique() > 1 else ""
+
+
+def _heard(group: pd.DataFrame) -> pd.DataFrame:
+    """Some of them, with each one's `merit` as their spokesman."""
+    heard = group[:_MOST_HEARD]
+    # Through the lens only the subject shows, and the whole vector has what is said of it.
+    vectors = unpack(heard["vector"].tolist())
+    central = vectors @ unit(vectors.sum(axis=0))
+    return heard.assign(merit=0.4 * heard["typicality"] + 0.6 * central + 0.5 * heard["plain"])
+
+
+def _as_quotes(group: pd.DataFrame, said: frozenset[str]) -> pd.Series:
+    heard = _heard(group)
+    merits = heard["merit"] + [
+        0.3 * len(said & claims(text)) / max(len(said), 1) - 0.5 * is_coarse(text)
+        for text in heard["text"].tolist()
+    ]
+    return (merits / 2).clip(0, 1).reindex(group.index, fill_value=0)
+
+
+def is_broad(problem: str) -> bool:
+    """Whether it is named for a whole subject, and so might pass for every complaint of that."""
+    everyday = (subject.problem for subject in fitted().subjects.values())
+    return problem.startswith(_CATCH_ALL) or problem in everyday
 
 
 def theme_table(opinions: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:

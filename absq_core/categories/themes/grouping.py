@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from absq_core.categories.matcher import matcher
-from absq_core.categories.themes.fitted import Bars, fitted
+from absq_core.categories.themes.fitted import Bars, Fitted
 from absq_core.categories.themes.naming import is_grammar
 from absq_core.categories.vectors import products, unit
 
@@ -31,11 +31,8 @@ _KEYWORD_LIFT = 0.3  # how much more of a group than of the file has its keyword
 class Subjects:
     """A file's clauses, as points that lie together where they speak of one thing."""
 
-    def __init__(self, clauses: pd.DataFrame, lens: list[list[float]]) -> None:
-        self.clauses, self.space = clauses, matcher().space(clauses)
-        directions = np.array(lens, np.float32)
-        self.usual = directions @ np.array(matcher().usual, np.float32)
-        self.plain = products(clauses["vector"], directions) - self.usual
+    def __init__(self, clauses: pd.DataFrame, fitted: Fitted) -> None:
+        self.clauses, self.space, self.fitted = clauses, matcher().space(clauses), fitted
         hashes = pd.util.hash_pandas_object(clauses["text"], index=False).to_numpy()
         is_first = clauses[["review", "sentence"]].diff().ne(0).any(axis=1).to_numpy()
         self._sentences = is_first.cumsum() - 1
@@ -71,23 +68,31 @@ class Subjects:
             keywords[group] = word if lift >= _KEYWORD_LIFT else ""
         return keywords
 
-    def everyday(self, rows: np.ndarray) -> tuple[str, float, np.ndarray]:
-        """The everyday subject that is nearest to these clauses, its cosine, and each clause's."""
-        names, places = zip(*fitted().subjects.items(), strict=True)
-        directions, vectors = np.array(places, np.float32), self.nameless[rows] - self._shared
-        cosines = directions @ unit(vectors.mean(axis=0))
-        nearest = cosines.argmax()
-        return names[nearest], cosines[nearest], unit(vectors) @ directions[nearest]
+    def everyday(self, rows: np.ndarray) -> pd.DataFrame:
+        """Clause × everyday subject: the chance that it is of that one. It may be of none.
 
-    @cached_property
-    def _shared(self) -> np.ndarray:
-        """Some of what the whole file is about, or every group would be about that."""
-        sample = self.nameless[self.space.sample]
-        return sample.sum(axis=0) / (3 * len(sample) + 6 * _SOME)
+        A subject that these clauses seldom raise is the less likely (Saerens et al., 2002).
+        """
+        known = self.fitted.subjects
+        weights = np.array([subject.weights for subject in known.values()], np.float32)
+        own, sampled = (
+            products(self.clauses["vector"].iloc[some], weights[:, :-1]) + weights[:, -1]
+            for some in (rows, self.space.sample)
+        )
+        # "Alexa" makes any clause sound as if it were about gadgets.
+        odds = np.exp(
+            own - self._with_names(self.clauses["text"].iloc[rows]) @ self._shifts(sampled)
+        )
+        usual = np.ones(len(known), np.float32)
+        for _ in range(_ROUNDS):
+            chances = odds * usual / (1 + odds @ usual)[:, None]
+            counts = chances.sum(axis=0) + _SOME / len(known)
+            usual = np.sqrt(counts / counts.mean())
+        return pd.DataFrame(chances, self.clauses.index[rows], list(known))
 
     def _points(self, rows: np.ndarray, weight: float) -> np.ndarray:
         """Less what they share. A word adds what all its clauses say, if they agree."""
-        sample, bag, vectors = self.space.sample, self.space.words, self.nameless
+        sample, bag, vectors = self.space.sample, self.space.words, self._nameless
         centre = vectors[rows].sum(axis=0) / np.float32(len(rows) + _SOME)
         counts = bag[sample].sum(axis=0)
         used = np.flatnonzero(counts > 1)
@@ -105,7 +110,7 @@ class Subjects:
 
     @cached_property
     def proper_nouns(self) -> frozenset[str]:
-        """The words that this file's writers mostly capitalise, unless they do so to every noun."""
+        """The words that this file's writers often capitalise, unless they do so to every noun."""
         inner = Counter(
             word
             for text in self._sampled["text"].tolist()
@@ -116,7 +121,9 @@ class Subjects:
         capitals = {word: n for word, n in inner.items() if word[0].isupper() > word.isupper()}
         if sum(capitals.values()) > inner.total() / 6:
             return frozenset()
-        return frozenset(word.lower() for word, n in capitals.items() if n > inner[word.lower()])
+        return frozenset(
+            word.lower() for word, n in capitals.items() if 2 * n > inner[word.lower()]
+        )
 
     @cached_property
     def product_names(self) -> list[str]:
@@ -133,17 +140,25 @@ class Subjects:
     def _sampled(self) -> pd.DataFrame:
         return self.clauses[["review", "text"]].iloc[self.space.sample]
 
+    def _with_names(self, texts: pd.Series) -> np.ndarray:
+        """Text × the product's name: whether it has it."""
+        words = texts.str.lower().map(_WORD.findall).tolist()
+        has = [[name in own for name in self.product_names] for own in words]
+        return np.array(has, bool).reshape(len(words), len(self.product_names))
+
+    def _shifts(self, values: np.ndarray) -> np.ndarray:
+        """How each of the product's names moves these values of the sampled clauses."""
+        has = self._with_names(self._sampled["text"]).astype(np.float32)
+        return has.T @ (values - values.mean(axis=0)) / has.sum(axis=0)[:, None]
+
     @cached_property
-    def nameless(self) -> np.ndarray:
-        """Without the direction in which each of the product's names moves a clause."""
-        sample, texts = self.plain[self.space.sample], self._sampled["text"].str.lower()
-        words = texts.map(_WORD.findall).tolist()
-        has = [[name in own for own in words] for name in self.product_names]
-        if not has:
-            return self.plain
-        shifts = np.array([sample[own].mean(axis=0) for own in has]) - sample.mean(axis=0)
-        basis = np.linalg.qr(shifts.T)[0]
-        return self.plain - self.plain @ basis @ basis.T
+    def _nameless(self) -> np.ndarray:
+        """Through the lens, less the directions in which the product's names move a clause."""
+        lens = np.array(self.fitted.lens, np.float32)
+        usual = lens @ np.array(matcher().usual, np.float32)
+        plain = products(self.clauses["vector"], lens) - usual
+        basis = np.linalg.qr(self._shifts(plain[self.space.sample]).T)[0]
+        return plain - plain @ basis @ basis.T
 
 
 def _grouped(points: np.ndarray, bars: Bars) -> tuple[np.ndarray, np.ndarray]:

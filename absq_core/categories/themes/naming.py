@@ -17,12 +17,13 @@ _UNFIT = 0.3  # the cost of faults that no name may have
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\p{Thai}{1,4}|[\w'’-]+")
 _GRAMMAR = regex.compile(
     r"the|an?|and|or|is|was|are|were|be|been|being|it|its|it['’]s|to|of|in|on|for|with|at|i|we|my"
-    r"|our|they|this|that|have|had|has|very|so|as|there|you|not|do|does|did|\w+n['’]?t|too|me"
+    r"|our|they|this|that|have|had|has|very|so|as|there|you|not|do|does|did|too|me"
+    r"|(?:do|does|did|is|was|are|were|ca|wo|[cw]ould|should|has|have|had)n['’]?t"
 )
 # These turn up in aspects ("set up", "this one"), and are no thing.
 _NO_NOUN = regex.compile(
     r"up|down|out|off|over|back|away|by|from|about|thru|through|all|any|some|other|one|these|those"
-    r"|your|their|his|her|them|no|new|more"
+    r"|your|their|his|her|them|no|new|more|people|online"
 )
 _LEAD_IN = regex.compile(
     r"""^(?:[^\p{L}\p{N}$€£@\#]+ | \d[.)]\s
@@ -62,13 +63,16 @@ _FAULTS = {
     r"\b(?:he|she|him|her|his)\b|^(?:they|i|we)\b": _UNFIT,
     r"\b(?:it|they|them|this|that|these|those|one)\b": 0.1,
     r"[,:;()/\"“”?!]|\.\S|\.\s|\s-|-\s|\w'\s|\b(?:that|then|who|which)\b": 0.2,
-    r"\d": _UNFIT,
+    r"\d|\b(?:issues?|problems?)\b": _UNFIT,
     r"\b(?:worst|worse|ever|hate|pathetic|horrible|disgusting)\b|(\p{L})\1\1": 0.1,
     r"\b(?:buy|recommend|stars?|disappoint\w*|wish|please|avoid|thought|waste|again)\b": 0.25,
 }
 _PATTERNS = [(regex.compile(fault, regex.IGNORECASE), cost) for fault, cost in _FAULTS.items()]
+_SHOUT = regex.compile(r"\p{Lu}{4}")  # too long for "TV" or "USB"
 _PRAISING = regex.compile(rf"\b(?:{_GOOD})\b", regex.IGNORECASE)
-_DENYING = regex.compile(r"\b(?:not?|never|could|should)\b|n['’]?t\b", regex.IGNORECASE)
+_DENYING = regex.compile(
+    r"\b(?:not?|never|could|should)\b|(?:n['’]|(?:do|[sd]|ca|wo)n)t\b", regex.IGNORECASE
+)
 
 
 def true_phrase(members: pd.DataFrame, nouns: Collection[str], *, is_complaint: bool) -> str:
@@ -78,12 +82,16 @@ def true_phrase(members: pd.DataFrame, nouns: Collection[str], *, is_complaint: 
     longer run of words, and its opinion's `phrase`. `nouns` are proper nouns, in lower case.
     """
     counts = Counter(word for text in members["text"].tolist() for word in claims(text))
+    denials = sum(bool(_DENYING.search(text)) for text in members["text"].tolist())
     least = max(_SHARED * len(members), 2 + (len(members) > 5))
     found = []
     for text, phrase, merit, is_cut in members[_COLUMNS].to_numpy():
         for name, cost in ((_trimmed(text), 0.15 * is_cut), (_trimmed(phrase), 0.1)):
             shared = [counts[word] for word in claims(name)]
             if not shared or min(shared) < least or max(shared) < _MOSTLY * len(members):
+                continue
+            # "Did not have a sign" is untrue of clauses that share only the sign.
+            if _DENYING.search(name) and not _PRAISING.search(name) and denials < 1.5 * least:
                 continue
             faults = cost + _faults(name, nouns)
             if faults < _UNFIT and _judges(name, is_complaint=is_complaint):
@@ -141,5 +149,5 @@ def is_grammar(word: str) -> bool:
 def _trimmed(text: str) -> str:
     name = _PADDING.sub("", _LEAD_IN.sub("", " ".join(text[:300].split())))
     is_shouted = sum(word[0].isupper() for word in name.split()[1:]) > name.count(" ") / 2
-    name = name.lower() if is_shouted else name
+    name = name.lower() if is_shouted or _SHOUT.search(name) else name
     return name[:1].upper() + name[1:]

@@ -11,7 +11,7 @@ from absq_core.analysis.checks.answers import ANSWERS
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name
 from absq_core.categories.scheme import OTHER
-from absq_core.categories.themes.finding import CATCH_ALL
+from absq_core.categories.themes.finding import is_broad
 from absq_core.categories.themes.grave import KINDS
 from absq_core.corpus import SENTIMENTS
 from absq_core.errors import InputError
@@ -98,7 +98,7 @@ def wider_shares(analysis: Analysis) -> dict[str, str]:
     Named only for its subject, such a problem would pass for every complaint of that.
     """
     table, said, words = analysis.complaint_table, mentions(analysis), {}
-    said = said[said["problem"].str.startswith(CATCH_ALL)]
+    said = said[said["problem"].isin(list(filter(is_broad, said["problem"].unique())))]
     if said.empty:
         return {}
     listed = {name: table.quotes(name)["clause"] for name in table.categories if name != OTHER}

@@ -1,6 +1,5 @@
 """Fitting themes: the lens and the grave kinds on written clauses, and the bars on marks."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,13 +7,15 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
+import torch
 from scipy.special import expit
+from torch.nn.functional import cross_entropy
 
 from absq_core.categories.matcher import matcher
-from absq_core.categories.themes.finding import grouped_clauses, spokesmen
-from absq_core.categories.themes.fitted import FITTED, Bars, Fitted
+from absq_core.categories.themes.finding import spokesmen, themed_clauses
+from absq_core.categories.themes.fitted import FITTED, Bars, Fitted, Subject
 from absq_core.categories.themes.grouping import Subjects
-from absq_core.categories.vectors import unit, unpack
+from absq_core.categories.vectors import unpack
 from absq_core.training.matching.sources import Coded, vectors_of
 
 LARGEST = 20  # problems, that are scored
@@ -26,9 +27,14 @@ _CHOICES = {
     "words": (1, 1.5),
     "join": (0.2, 0.25, 0.3),
     "belong": (0.5, 0.55),
+    "same": (0.25, 0.4),
+    "clear": (0.3, 0.35),  # lower, and a name is untrue of too many
 }
-_FIRST = Bars(complaint=0.3, verdict=2, words=1, join=0.25, belong=0.55)
+_FIRST = Bars(complaint=0.3, verdict=2, words=1, join=0.25, belong=0.55, same=0.25, clear=0.35)
 _WORTHWHILE = 0.003  # a gain in F1, for which a bar is moved
+# Under each "## subject | as a problem | as praise", its clauses. The last heading is no subject.
+_EVERYDAY = Path(__file__).parent / "everyday" / "subjects.txt"
+_EVERYDAY_RIDGE = 2e-5
 _GRAVE = "Anywhere"  # the trade under which grave incidents are written
 _GRAVE_RIDGE, _GRAVE_RECALL = 0.03, 0.8
 
@@ -61,12 +67,39 @@ def fit_themes(written: pd.DataFrame, sets: Sequence[Judged]) -> Fitted:
     keys = pd.MultiIndex.from_frame(subjects[["business", "category"]])
     means = pd.DataFrame(vectors, keys).groupby(level=[0, 1]).mean()
     lens = _lens(vectors - means.loc[keys].to_numpy(), means.to_numpy())
-    everyday = tomllib.loads(Path(__file__).with_name("subjects.toml").read_text(encoding="utf-8"))
-    texts = pd.Series(everyday).str.split(" | ", regex=False).explode()
-    shown = pd.DataFrame(unpack(vectors_of(texts).tolist()), texts.index).groupby(level=0).mean()
-    places = _rounded(unit((shown.to_numpy() - matcher().usual) @ lens.T))
-    named, rounded = dict(zip(shown.index, places, strict=True)), _rounded(lens)
-    return Fitted(rounded, named, _grave(written, sets), _bars(sets, rounded))
+    fitted = Fitted(_rounded(lens), everyday_subjects(), _grave(written, sets), _FIRST)
+    return replace(fitted, bars=_bars(sets, fitted))
+
+
+def everyday_subjects() -> dict[str, Subject]:
+    """A multinomial logistic regression on their clauses, against those of no subject."""
+    headings: list[list[str]] = []
+    labels, texts = [], []
+    for line in filter(str.strip, _EVERYDAY.read_text(encoding="utf-8").splitlines()):
+        mark, _, text = line.partition(" ")
+        shown = text.split(" | ")
+        if mark == "##":
+            headings.append(shown)
+        labels += [len(headings) - 1] * len(shown)
+        texts += shown
+    vectors = torch.from_numpy(unpack(vectors_of(pd.Series(texts)).tolist()))
+    layer = torch.nn.Linear(vectors.shape[1], len(headings))
+    torch.nn.init.zeros_(layer.weight)
+    torch.nn.init.zeros_(layer.bias)
+    search = torch.optim.LBFGS(layer.parameters(), max_iter=150, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        search.zero_grad()
+        total = cross_entropy(layer(vectors), torch.tensor(labels))
+        total = total + _EVERYDAY_RIDGE * layer.weight.square().sum()
+        total.backward()
+        return total
+
+    search.step(loss)
+    *weights, of_none = torch.column_stack([layer.weight, layer.bias]).detach().numpy()
+    rows = _rounded(np.array(weights) - of_none, 1)
+    pairs = zip(headings[:-1], rows, strict=True)
+    return {name: Subject(problem, praise, row) for (name, problem, praise), row in pairs}
 
 
 def scores(reviews: pd.Series, groups: pd.Series, marks: np.ndarray) -> tuple[float, float]:
@@ -89,16 +122,16 @@ def _lens(residuals: np.ndarray, means: np.ndarray) -> np.ndarray:
     return lens / np.abs(lens).max()
 
 
-def _bars(sets: Sequence[Judged], lens: list[list[float]]) -> Bars:
+def _bars(sets: Sequence[Judged], fitted: Fitted) -> Bars:
     """One bar after another, to the value with the best mean F1."""
-    spaces = [Subjects(own.clauses, lens) for own in sets]
+    spaces = [Subjects(own.clauses, fitted) for own in sets]
 
     def f1(bars: Bars) -> float:
         found = []
         for own, subjects in zip(sets, spaces, strict=True):
             members = spokesmen(own.clauses, own.records, bars)
-            table = grouped_clauses(subjects, members, ["negative"], bars)
-            found.append(scores(table["review"], table["group"], own.marks)[0])
+            table = themed_clauses(subjects, members, "negative", bars)
+            found.append(scores(table["review"], table["theme"], own.marks)[0])
         return float(np.mean(found))
 
     best, most = _FIRST, f1(_FIRST)
@@ -142,5 +175,5 @@ def _logistic(inputs: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.nd
     return weights, inputs @ weights - leverage * (labels - chances) / (1 - spread * leverage)
 
 
-def _rounded(rows: np.ndarray) -> list[list[float]]:
-    return [[round(value, 3) for value in row] for row in rows.tolist()]
+def _rounded(rows: np.ndarray, digits: int = 3) -> list[list[float]]:
+    return [[round(value, digits) for value in row] for row in rows.tolist()]
