@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from absq_core.categories.themes.naming import bare_thing, common_thing, true_phrase
-from absq_core.categories.themes.wording import shortened, wording
+from absq_core.categories.themes.wording import cut_at_word, wording
 
 
 def name_of(*texts, nouns=()):
@@ -55,8 +55,8 @@ def test_a_phrase_keeps_its_negation_and_skips_a_long_gap(written):
 
 
 def test_a_long_name_is_cut_in_any_script():
-    assert shortened("one two three four", 12) == "one two…"
-    assert shortened("一二三四五六七八九十", 5) == "一二三四…"
+    assert cut_at_word("one two three four", 12) == "one two…"
+    assert cut_at_word("一二三四五六七八九十", 5) == "一二三四…"
 
 
 def test_a_name_is_a_whole_phrase_without_padding():

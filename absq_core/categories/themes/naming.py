@@ -7,7 +7,7 @@ from itertools import dropwhile
 import pandas as pd
 import regex
 
-from absq_core.categories.themes.wording import shortened, unquoted
+from absq_core.categories.themes.wording import cut_at_word, unquoted
 
 # Of a theme's clauses, that have each word of its name, and that have the chief one.
 _SHARED, _MOSTLY = 0.3, 0.45
@@ -96,7 +96,7 @@ def true_phrase(members: pd.DataFrame, nouns: Collection[str], *, is_complaint: 
             faults = cost + _faults(name, nouns)
             if faults < _UNFIT and _judges(name, is_complaint=is_complaint):
                 found.append((round(merit + 0.3 * sum(shared) / len(members) - faults, 3), name))
-    return shortened(unquoted(max(found)[1])) if found else ""
+    return cut_at_word(unquoted(max(found)[1])) if found else ""
 
 
 def common_thing(texts: list[str], word: str) -> str:

@@ -46,7 +46,7 @@ def wording(records: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(_texts(records), records.index, list(types)).astype(types)
 
 
-def shortened(text: str, longest: int = _LONGEST_NAME) -> str:
+def cut_at_word(text: str, longest: int = _LONGEST_NAME) -> str:
     """Cut at a space if the script has one near enough."""
     if len(text) <= longest:
         return text
@@ -63,7 +63,7 @@ def _as_name(phrase: str) -> str:
     # A theme holds other scores too, and its count would follow this one.
     bare = without_scores(phrase) if any(map(str.isdigit, phrase)) else phrase
     name = " ".join((bare or phrase).split())
-    return shortened(unquoted(name.strip(' .,!;:-–—*"“”。！、।')) or name)
+    return cut_at_word(unquoted(name.strip(' .,!;:-–—*"“”。！、।')) or name)
 
 
 def _texts(records: pd.DataFrame) -> Iterator[tuple[str, str, str, bool]]:
