@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import math
 import re
 import zipfile
 import zlib
@@ -10,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 
-import charset_normalizer
+import chardet
 
 from absq_core.errors import InputError
 from absq_core.readers import limits
@@ -19,10 +18,13 @@ from absq_core.readers.wording import listed
 ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
 # What a damaged archive raises depends on which byte is wrong.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-# Unrestricted, the library takes Western European files for Central European ones.
-_ENCODINGS = {"utf_8": "UTF-8", "utf_32": "UTF-32", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
-_GARBLED = 0.2  # the library's own threshold on its measure of mess
-_ASCII_RUN = re.compile(rb"[\0-\x7f][\0-\x7f]{19,}")  # so written, other bytes are skipped fast
+# What spreadsheets write. Unrestricted, the library takes short files for old DOS or Mac ones.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", "cp932", "cp949", "gb18030", "big5"),
+    *(f"cp{page}" for page in range(1250, 1257)),
+)
+# The commonest gets this much more confidence, since a file of a few words fits several.
+_HEAD_START: dict[str | None, float] = {"Windows-1252": 0.02}
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OTHER_DOCUMENTS = {
     "a PDF": rb"%PDF",
@@ -45,19 +47,18 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        """UTF-8 where none fits, since decoding as that finds the line at fault."""
         if self.given_encoding:
             return self.given_encoding
-        # ASCII tells nothing, and would dilute the rest. Cuts in fours keep UTF-32 in step.
-        telling = _ASCII_RUN.sub(lambda run: run[0][:8] + run[0][-8 - len(run[0]) % 4 :], self.data)
-        # The library's threshold and order would put "â‚¬9" before "€9", and refuse emoji.
-        matches = charset_normalizer.from_bytes(
-            telling, cp_isolation=list(_ENCODINGS), threshold=math.inf, preemptive_behaviour=False
+        # A few cut characters do not make it another encoding: decoding will name their line.
+        kept = self.data.decode(errors="ignore")
+        valid = len(kept.encode())
+        if len(self.data) - valid <= valid - len(kept):
+            return "UTF-8"
+        guesses = chardet.detect_all(
+            self.data, ignore_threshold=True, max_bytes=len(self.data), include_encodings=_ENCODINGS
         )
-        # The measure is a ratio, and too harsh on a few words such as "Thé, Café, Été".
-        most = _GARBLED * max(1, 64 / (len(telling) + 1))
-        fit = {one.encoding for one in matches if one.encoding != "cp1252" or one.chaos < most}
-        return next((name for codec, name in _ENCODINGS.items() if codec in fit), "UTF-8")
+        best = max(guesses, key=lambda one: one["confidence"] + _HEAD_START.get(one["encoding"], 0))
+        return (best["encoding"] or "UTF-8").removesuffix("-SIG")
 
     @cached_property
     def text(self) -> str:

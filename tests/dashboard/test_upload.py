@@ -41,9 +41,9 @@ def test_the_encoding_is_shown_unless_it_is_utf_8(user, saved_as, shown):
 
 
 def test_a_refused_encoding_can_be_named(user, network):
-    user.upload("east.csv", (CASES / "windows_1251.csv").read_bytes())
-    user.set(ENCODING, "Windows-1251").click("Analyse").wait_for("<b>east.csv</b>")
-    assert network.calls[0].corpus.reviews[0].text.startswith("Очень")
+    user.upload("cut.csv", "review\nCafé, thé et crème.\n".encode() + b"Weak tea\xe2\n")
+    user.set(ENCODING, "Windows-1252").click("Analyse").wait_for("<b>cut.csv</b>")
+    assert network.calls[0].corpus.reviews[1].text == "Weak teaâ"
 
 
 def test_prose_that_is_not_read_is_named(user):

@@ -23,36 +23,38 @@ def test_awkward_reviews(cases):
     assert texts["emoji"].startswith("😍😍 The ramen 🍜")
 
 
-def test_windows_1252(cases):
+def test_windows_code_pages(cases):
+    assert read(cases / "windows_1251.csv").reviews[0].text.startswith("Очень")
     corpus = read(cases / "windows_1252.csv")
     assert corpus.reviews[0].text == "The crème brûlée was the chef’s best dish – worth €9."
     assert corpus.ratings.tolist() == [4.5, 1.0]
 
 
-@pytest.mark.parametrize(
-    ("name", "line"), [("utf8_with_one_cut_character.csv", 4), ("windows_1251.csv", 2)]
-)
-def test_what_would_be_garbled_is_refused_with_its_line(cases, name, line):
-    with pytest.raises(InputError, match=f'line {line} .* "CSV UTF-8"'):
-        read(cases / name)
+def test_what_would_be_garbled_is_refused_with_its_line(cases):
+    with pytest.raises(InputError, match=r'line 4 .* "CSV UTF-8"'):
+        read(cases / "utf8_with_one_cut_character.csv")
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("料理はとても美味しかったです。", "cp932"), ("服务很好，但是汤太凉了", "gbk")],
+    [
+        ("料理はとても美味しかったです。", "cp932"),
+        ("服务很好，但是汤太凉了", "gbk"),
+        ("Суп был холодный.", "cp1251"),
+        ("Obsługa była miła.", "cp1250"),
+        ("Çorba soğuktu ve garson çok yavaştı, bir daha gelmeyeceğiz.", "cp1254"),
+        ("£5 for a tea, and 30° inside.", "cp1252"),
+    ],
 )
-def test_other_scripts_code_pages_are_refused_until_named(text, encoding):
-    content = f"review\n{text}\n".encode(encoding)
-    with pytest.raises(EncodingNeeded, match="CSV UTF-8"):
-        read(content)
-    assert read(content, encoding=encoding).reviews[0].text == text
+def test_a_code_page_is_found(text, encoding):
+    assert read(f"review\n{text}\n".encode(encoding)).reviews[0].text == text
 
 
 def test_the_encoding_is_named_and_can_be_overridden():
     content = "review\nObsługa była miła.\n".encode("cp1250")
-    assert describe(read(content))["encoding"] == "Windows-1252"
-    corpus = read(content, encoding="Windows-1250")
-    assert (corpus.encoding, corpus.reviews[0].text) == ("Windows-1250", "Obsługa była miła.")
+    assert describe(read(content))["encoding"] == "Windows-1250"
+    corpus = read(content, encoding="Windows-1252")
+    assert (corpus.encoding, corpus.reviews[0].text) == ("Windows-1252", "Obs³uga by³a mi³a.")
     for unknown in ("klingon", "zip"):
         with pytest.raises(InputError, match="is not an encoding"):
             read(content, encoding=unknown)
