@@ -94,6 +94,20 @@ def from_raw_text(model: str, file: str, rng: np.random.Generator) -> Iterator[C
                 )
 
 
+def on_books(rng: np.random.Generator) -> Iterator[Case]:
+    """The given opinions of a subject that `general` has never seen."""
+    corpus = absq.read(DATA / "memd/books_train.json")
+    analysis = absq.analyze(corpus, model="general", themes=False, cache=True)
+    table, labels = analysis.opinion_table, labels_of(analysis.records["true_sentiment"])
+    for category in analysis.categories[:CATEGORIES]:
+        rows, reference = table.rows(category), table.reference(category)
+        size = sample_size(category, len(rows) // 3)  # as in a test file
+        for protocol in list(PROTOCOLS) * (SAMPLES if size else 0):
+            drawn = rows[PROTOCOLS[protocol](labels[rows], size, rng)]
+            true = shares_of(labels[drawn])
+            yield Case(f"books, {protocol}", "general", table.sample(drawn), reference, true)
+
+
 def score(cases: list[Case], constants: Constants) -> pd.Series:
     """For each suite: the mean AE and width, and the coverage of its worst model."""
     results = np.array([recommended(case.sample, case.reference, constants) for case in cases])
@@ -118,6 +132,7 @@ def main(names: list[str]) -> None:
     cases = [case for name in list_models() for case in cross_fitted(load_profile(name), rng)]
     for model, file in [*FAMILIAR.items(), *UNFAMILIAR.items()]:
         cases += from_raw_text(model, file, rng)
+    cases += on_books(rng)
     scores = {"chosen": score(cases, CHOSEN)}
     for name in names or [field.name for field in fields(Constants)]:
         for factor in (2 / 3, 3 / 2):

@@ -28,6 +28,9 @@ class Constants:
     disguised_neutral: float = 0.6
     disguised_negative: float = 0.2
     rarity: float = 4.0  # the power of its rank by which a world's share falls from the worst
+    # The same two on an unfamiliar subject, where hardly a neutral opinion is read as one.
+    unfamiliar_neutral: float = 0.95
+    unfamiliar_rarity: float = 0.67
 
     # The share of the opinions that may be anything at all, for each of the reasons.
     spurious: float = 0.04

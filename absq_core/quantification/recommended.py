@@ -3,6 +3,7 @@
 docs/methods.md explains the model and how its constants were chosen.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from math import hypot, lgamma
 from typing import NamedTuple
@@ -53,6 +54,9 @@ class _Bins(NamedTuple):
 
 def recommended(sample: Sample, reference: Reference, constants: Constants = CHOSEN) -> np.ndarray:
     """Three rows: the estimate, and the low and high ends of the interval."""
+    if sample.setting.unfamiliar:
+        neutral, rarity = constants.unfamiliar_neutral, constants.unfamiliar_rarity
+        constants = replace(constants, disguised_neutral=neutral, rarity=rarity)
     size = len(sample.posteriors)
     bins = _bin(sample.posteriors)
     likelihoods = _likelihoods(bins.points, reference, constants)  # world × bin × sentiment

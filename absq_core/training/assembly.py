@@ -1,5 +1,6 @@
 """From trained weights to a whole model: thresholds, calibration, rates and QuaNets."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -78,7 +79,13 @@ def assemble(
 def _predict(
     network: Network, split: Split, recipe: Recipe
 ) -> tuple[Thresholds | None, dict[Origin, held_out.Predictions]]:
-    examples = split.held_out
+    rng = random.Random(recipe.seed)
+    examples = [
+        example
+        for example in split.held_out
+        if {quad.sentiment for quad in example.opinions} != {"positive"}
+        or rng.random() < recipe.calibrating_praise
+    ]
     given = held_out.predict(network, examples, [example.opinions for example in examples])
     if not recipe.extracts:
         return None, {"given": given}
@@ -87,7 +94,8 @@ def _predict(
     heard = Predictor(network).candidates(
         [probe.pieces for probe in complaints], [probe.heading for probe in complaints]
     )
-    thresholds = recipe.thresholds or held_out.choose_thresholds(candidates, examples, heard)
+    chosen = held_out.choose_thresholds(candidates, examples, heard)
+    thresholds = Thresholds(**asdict(chosen) | (recipe.thresholds or {}))
     found = [
         held_out.label_extracted(select(own, thresholds), example, network.spec.uses_phrase)
         for own, example in zip(candidates, examples, strict=True)

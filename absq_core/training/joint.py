@@ -112,7 +112,7 @@ def _wanted(example: Example) -> Sequence[Sequence[float]]:
 
 def _checkpoint(work: Path, split: Split, recipe: Recipe) -> Path:
     """Named for all that the network depends on, so that only the same run resumes from it."""
-    later = ("credit", "test_samples", "thresholds", "quanets")
+    later = ("credit", "test_samples", "thresholds", "calibrating_praise", "quanets")
     settings = {name: value for name, value in asdict(recipe).items() if name not in later}
     run = ascii((settings, split.categories, split.train, len(split.added)))
     work.mkdir(parents=True, exist_ok=True)

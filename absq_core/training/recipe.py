@@ -10,7 +10,7 @@ import msgspec
 
 from absq_core.errors import InputError
 from absq_core.models.manifest import Manifest
-from absq_core.models.specs import ClassifierSpec, EncoderSpec, QuaNetSpec, Thresholds
+from absq_core.models.specs import ClassifierSpec, EncoderSpec, QuaNetSpec
 
 _FOLDER = Path(__file__).parent / "recipes"
 
@@ -81,7 +81,11 @@ class Recipe:
     label_smoothing: float = 0.02
     span_share: float = 1  # the weight of finding an opinion's words, beside that of its verdict
     test_samples: int = 100  # per category and protocol, in the stored results
-    thresholds: Thresholds | None = None  # left out, they are chosen on held-out reviews
+    # Those that are left out are chosen on held-out reviews.
+    thresholds: dict[Literal["sentence", "quad", "span_weight"], float] | None = None
+    # The share of the held-out sentences with nothing but praise that calibrate it. Less makes it
+    # expect more complaints than the labelled files have.
+    calibrating_praise: float = 1
     data: Data = Data()
     encoder: EncoderSpec = field(default_factory=EncoderSpec)
     classifier: ClassifierSpec = field(default_factory=ClassifierSpec)
