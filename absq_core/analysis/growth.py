@@ -19,7 +19,7 @@ from absq_core.analysis.adding.own_model import (
 )
 from absq_core.analysis.adding.rows import duplicates_warning
 from absq_core.analysis.adding.same_columns import read_like
-from absq_core.analysis.adding.stored_text import stored_corpus, with_earlier_ids
+from absq_core.analysis.adding.stored_text import stored_corpus, with_earlier_ids, with_missed
 from absq_core.analysis.filing import file_again
 from absq_core.analysis.reading import read_through
 from absq_core.analysis.tables import AnyTables, Tables, with_source
@@ -167,15 +167,18 @@ def _reanalysed(analysis: AnyTables, analyze: Callable[[Corpus], Tables]) -> Any
     again = analyze(stored_corpus(analysis.review_rows, analysis.records, with_opinions=given))
     found = joining.placed(_tables(again), analysis.reviews.index)
     records = with_earlier_ids(found["records"], analysis.records, given=given)
+    checks, old = analysis.checks, analysis.records
+    is_missed = ~checks["opinion_id"].isin(records["opinion_id"])
+    missed = old[old["opinion_id"].isin(checks["opinion_id"][is_missed])]
+    records = with_missed(records, missed)
+    # They stay as the user's own corrections, but are no sample of what this model finds.
+    checks = checks.assign(chance=checks["chance"].mask(is_missed))
     clauses, records["clause"] = cut_into_clauses(analysis.reviews["text"], records)
     clauses = with_earlier_themes(clauses, analysis.clauses)
-    checks = _surviving(analysis.checks, records)
     warning = (
         f'The "{again.profile.name}" model has been retrained since this analysis was saved, so '
         "the earlier reviews were analysed again, and their figures may have moved."
     )
-    if lost := len(analysis.checks) - len(checks):
-        warning += f" Checks of opinions that it no longer finds were dropped: {lost:,}."
     has_ids = analysis.source.columns.id is not None
     records["opinion_id"] = opinion_ids(records, analysis.reviews, analysis.fields, has_ids=has_ids)
     return with_source(

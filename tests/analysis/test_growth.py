@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -166,6 +167,18 @@ def test_a_retrained_model_analyses_the_old_reviews_again(
     assert any("retrained" in notice for notice in grown.notices)
     with_checks = checked(first).add(csv(table.loc[20:50]), model=retrained)
     assert with_checks.opinions["checked"].sum() == len(first.opinions)
+
+
+def test_a_check_outlives_a_retraining_that_misses_its_opinion(table, model, retrained):
+    first = analysed(table[:30], model)
+    records = first.records.copy()
+    moved = records.index[records["aspect_start"].notna()][:3]
+    records.loc[moved, "aspect_start"] += 1
+    first = checked(replace(first, records=records))
+    grown = saved.load(saved.to_bytes(first.add(csv(table[:40]), model=retrained)))
+    before, after = (one.opinions.set_index("opinion_id")["sentiment"] for one in (first, grown))
+    pd.testing.assert_series_equal(after[before.index], before)
+    assert len(grown.records) == len(analysed(table[:40], retrained).records)
 
 
 def test_the_model_is_found_where_it_was_or_its_absence_is_explained(table, tiny_model, tmp_path):

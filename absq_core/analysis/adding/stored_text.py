@@ -45,6 +45,18 @@ def with_earlier_ids(again: pd.DataFrame, earlier: pd.DataFrame, *, given: bool)
     return _numbered(again.drop(columns=kept)).merge(known, "left", _PLACE)[again.columns]
 
 
+def with_missed(again: pd.DataFrame, missed: pd.DataFrame) -> pd.DataFrame:
+    """With earlier records that were not found again, in place of new ones on the same words."""
+    new = again[again["opinion_id"].isna()].reset_index(names="row")
+    pairs = new.merge(missed, on=["review", "sentence"], suffixes=("", "_missed"))
+    overlap = (pairs["aspect_start"] < pairs["aspect_end_missed"]) & (
+        pairs["aspect_start_missed"] < pairs["aspect_end"]
+    )
+    kept = again.drop(pairs["row"][overlap.fillna(True).to_numpy(bool)].unique())
+    both = pd.concat([kept, missed.reindex(columns=again.columns, fill_value=0)])
+    return both.sort_values("review", kind="stable", ignore_index=True).astype(again.dtypes)
+
+
 def _numbered(records: pd.DataFrame) -> pd.DataFrame:
     return records.assign(copy=records.groupby(_PLACE[:-1], dropna=False).cumcount())
 
