@@ -13,7 +13,7 @@ OVERALL = "Overall"
 _FEWEST, _MOST = 5, 13  # beside Overall
 _LEAST_SHARE = 0.02  # of what is said, for any but the first few
 _TOO_FEW_TO_GROUP = 30
-_NEAR, _SAME = 0.3, 0.4  # the share of a group that is of one everyday subject
+_SAME = 0.3  # the share of a group that is of one everyday subject, if it is called after that
 _LEAST_NAMED = 4  # times that a thing is an opinion's aspect, if a category is called after it
 _VAGUE = -2.5  # a group's mean log odds of being a bare verdict
 _EXAMPLES = 4
@@ -53,7 +53,7 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
         is_part = own["verdict"].mean() < _VAGUE or len(own) < _TOO_FEW_TO_GROUP
         if len(named) and is_part and shares.max() < _SAME:
             names[group] = named.idxmax().capitalize()
-        elif shares.max() >= _NEAR:
+        elif shares.max() >= _SAME:
             names[group] = shares.idxmax()
     return table.assign(name=table["group"].map(names)).dropna(subset="name")
 
