@@ -22,6 +22,7 @@ _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
 _OF_THE_WHOLE = claims(" ".join(ANY_PRODUCT))
 _MOST_HEARD = 200  # of a group's clauses, in naming it
 _PULL = 0.3  # the weight of its group in a clause's chance of being of a subject
+_LIKELY = 0.5  # the least mean of those chances, over the clauses that are counted under it
 _FEWEST = 3  # reviews, of a theme that is named only for its subject
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
 _VAGUE, _SUBJECT_SHARE = -2.5, 0.4
@@ -139,6 +140,11 @@ def themed_clauses(
     chances = chances[chances.max(axis=1) >= bars.clear]
     of_subjects = heard.loc[chances.index].assign(typicality=chances.max(axis=1))
     for name, group in of_subjects.groupby(chances.idxmax(axis=1)):
+        # Only its likeliest clauses, or a subject that is hardly raised gathers what fits nowhere.
+        ranked = group["typicality"].sort_values(ascending=False)
+        least = ranked[ranked.expanding().mean() >= _LIKELY].min()
+        if (group := group[group["typicality"] >= least]).empty:
+            continue
         subject = subjects.fitted.subjects[name]
         if phrase := _phrase(group, subjects):
             named.append(group.assign(theme=phrase))
