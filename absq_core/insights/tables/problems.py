@@ -25,6 +25,7 @@ COUNTS_NOTE = (
     "the figure to quote is a category's share, with its range."
 )
 GRAVE_NOTE = "These seem to report harm or wrongdoing. Read them before you act."
+_WIDER = 1.3  # times a problem's share, from which its category's is worth a remark
 _QUOTES, _SHORTLIST = 2, 8
 _READABLE = 25, 170  # characters of a quoted sentence
 _MOST_STRETCHES, _STRETCH = 8, 20  # of time, and the reviews that one needs
@@ -107,7 +108,7 @@ def wider_shares(analysis: Analysis) -> dict[str, str]:
         home = max(held, key=held.__getitem__, default=OTHER)
         if held.get(home, 0) < 0.5 or home == problem:
             continue
-        if (share := table.shares(home)[0, 0]) > len(own) / len(analysis.reviews):
+        if (share := table.shares(home)[0, 0]) > _WIDER * len(own) / len(analysis.reviews):
             name = category_name(home)
             words[str(problem)] = f"Only part of {name}: {percent(share)} of reviews in all"
     return words
