@@ -22,7 +22,7 @@ _LEAST_LEAD = 0.15
 _LEAST_ACCURACY = 0.75
 _MOSTLY_ENGLISH = 0.9
 # Words a second for the whole command, on two ordinary cores. See benchmarks/speed.py.
-_PACE = {GENERAL: 1900}
+_PACE = {GENERAL: 1500}
 _USUAL_PACE = 650
 _START_SECONDS = 5
 _PATIENCE_SECONDS = 180
