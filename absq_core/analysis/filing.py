@@ -13,7 +13,7 @@ from absq_core.analysis.opinion_table import opinion_table
 from absq_core.analysis.tables import AnyTables, Tables, edited, space_of, with_source
 from absq_core.categories.clauses import clause_rows
 from absq_core.categories.codes import category_name, entity
-from absq_core.categories.evidence import alone_listed
+from absq_core.categories.evidence import alone_listed, mostly_right
 from absq_core.categories.lists import as_list, read_list
 from absq_core.categories.matcher import matcher
 from absq_core.categories.scheme import OTHER, Category, CategoryList, Scheme, listed_scheme
@@ -202,7 +202,8 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     # It takes an even chance to draw one away from a category of the model's own.
     bars = np.where(codes == OTHER, matcher().opinion_bar_in(space), 0)
     best = pd.array(fits.columns, dtype=str).take(own.argmax(axis=1))
-    is_filed = _mostly_right(own.max(axis=1), own.argmax(axis=1)) & (own.max(axis=1) > bars)
+    peaks = own.max(axis=1)
+    is_filed = mostly_right(expit(peaks.astype(float)), own.argmax(axis=1)) & (peaks > bars)
     homes = codes.mask(is_filed | (is_listed & (codes == OTHER)), best)
     origins = _origins(homes, records["model_category"])
     categories = tuple(
@@ -211,19 +212,6 @@ def _matched(tables: AnyTables, scheme: Scheme, meanings: Meanings) -> AnyTables
     )
     scheme = replace(scheme, categories=categories)
     return replace(tables, scheme=scheme, fits=fits, homes=homes.to_frame("category"))
-
-
-def _mostly_right(fits: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Each category's likeliest opinions, as far as most of them can be expected to belong.
-
-    Otherwise one that the file hardly speaks of would gather all that is faintly like it.
-    """
-    chances = pd.Series(expit(fits.astype(float))).sort_values(ascending=False)
-    by_category = chances.groupby(places[chances.index])
-    means = by_category.cumsum() / (by_category.cumcount() + 1)
-    # Opinions that are alike stay together, whichever of them came first.
-    means = means.groupby([places[chances.index], chances]).transform("max")
-    return means.sort_index().to_numpy() >= 0.5
 
 
 def _origins(homes: pd.Series, codes: pd.Series) -> dict[str, str]:

@@ -114,6 +114,19 @@ def alone_listed(clauses: pd.DataFrame, fits: pd.DataFrame) -> np.ndarray:
     return found
 
 
+def mostly_right(chances: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Whether each is among the likeliest of its place, as far as most of those should belong.
+
+    Otherwise a subject that the file hardly speaks of would gather all that is faintly like it.
+    """
+    ranked = pd.Series(chances, dtype=float).sort_values(ascending=False)
+    by_place = ranked.groupby(places[ranked.index])
+    means = by_place.cumsum() / (by_place.cumcount() + 1)
+    # Those that are alike stay together, whichever of them came first.
+    best = means.groupby([places[ranked.index], ranked]).transform("max")
+    return (best >= 0.5).sort_index().to_numpy()
+
+
 def _matched_odds(clauses: pd.DataFrame, fits: pd.Series) -> np.ndarray:
     about = expit(fits.to_numpy(np.float32))
     return _as_odds(about * clauses["negative"].to_numpy()) + _LEAST_ODDS / 100

@@ -51,10 +51,10 @@ def _named(clauses: pd.DataFrame, records: pd.DataFrame) -> pd.DataFrame:
         named = things[np.array([word in thing.split() for thing in things.index], bool)]
         # The word for the product itself, in whatever language, comes with verdicts on the whole.
         is_part = own["verdict"].mean() < _VAGUE or len(own) < _TOO_FEW_TO_GROUP
-        if len(named) and is_part and shares.max() < _SAME:
-            names[group] = named.idxmax().capitalize()
-        elif shares.max() >= _SAME:
+        if shares.max() >= _SAME:
             names[group] = shares.idxmax()
+        elif len(named) and is_part:
+            names[group] = named.idxmax().capitalize()
     return table.assign(name=table["group"].map(names)).dropna(subset="name")
 
 

@@ -1,12 +1,13 @@
 """Finding a file's problems and its praise."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from absq_core.categories.clauses import clause_rows, of_opinions
+from absq_core.categories.evidence import mostly_right
 from absq_core.categories.matcher import matcher
 from absq_core.categories.themes.fitted import Bars, fitted
 from absq_core.categories.themes.grave import grave_kinds
@@ -22,7 +23,6 @@ _UNEDITED = "\x1f"  # stands for any theme that the user has left alone
 _OF_THE_WHOLE = claims(" ".join(ANY_PRODUCT))
 _MOST_HEARD = 200  # of a group's clauses, in naming it
 _PULL = 0.3  # the weight of its group in a clause's chance of being of a subject
-_LIKELY = 0.5  # the least mean of those chances, over the clauses that are counted under it
 _FEWEST = 3  # reviews, of a theme that is named only for its subject
 # A group that sounds this much like a verdict needs a subject, as "The service was poor" has.
 _VAGUE, _SUBJECT_SHARE = -2.5, 0.4
@@ -137,20 +137,7 @@ def themed_clauses(
         else:
             chances.loc[group.index] = (1 - _PULL) * chances.loc[group.index] + _PULL * shares
     chances = chances.drop([row for group in named for row in group.index])
-    chances = chances[chances.max(axis=1) >= bars.clear]
-    of_subjects = heard.loc[chances.index].assign(typicality=chances.max(axis=1))
-    for name, group in of_subjects.groupby(chances.idxmax(axis=1)):
-        # Only its likeliest clauses, or a subject that is hardly raised gathers what fits nowhere.
-        ranked = group["typicality"].sort_values(ascending=False)
-        least = ranked[ranked.expanding().mean() >= _LIKELY].min()
-        if (group := group[group["typicality"] >= least]).empty:
-            continue
-        subject = subjects.fitted.subjects[name]
-        if phrase := _phrase(group, subjects):
-            named.append(group.assign(theme=phrase))
-        elif group["review"].nunique() >= _FEWEST:
-            stock = subject.problem if tone == "negative" else subject.praise
-            named.append(group.assign(theme=stock))
+    named += _by_subject(heard, chances[chances.max(axis=1) >= bars.clear], subjects, tone)
     by_claims: dict[frozenset[str], str] = {}  # two names that claim the same are one theme
     quoted = [table[:0].assign(theme="")]
     for group in named:
@@ -159,6 +146,22 @@ def themed_clauses(
         name = by_claims.setdefault(said, name) if said else name
         quoted.append(group.assign(theme=name, typicality=_as_quotes(group, said)))
     return pd.concat(quoted)
+
+
+def _by_subject(
+    members: pd.DataFrame, chances: pd.DataFrame, subjects: Subjects, tone: str
+) -> Iterator[pd.DataFrame]:
+    """Those of each everyday subject, with a phrase of theirs or its stock name as the `theme`."""
+    likeliest = members.loc[chances.index].assign(
+        typicality=chances.max(axis=1), subject=chances.idxmax(axis=1)
+    )
+    belong = mostly_right(likeliest["typicality"].to_numpy(), likeliest["subject"].to_numpy())
+    for name, group in likeliest[belong].groupby("subject"):
+        if phrase := _phrase(group, subjects):
+            yield group.assign(theme=phrase)
+        elif group["review"].nunique() >= _FEWEST:
+            subject = subjects.fitted.subjects[name]
+            yield group.assign(theme=subject.problem if tone == "negative" else subject.praise)
 
 
 def _with_own_name(group: pd.DataFrame, subjects: Subjects, things: set[str]) -> pd.DataFrame:

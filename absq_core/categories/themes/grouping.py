@@ -146,9 +146,13 @@ class Subjects:
         has = [[name in own for name in self.product_names] for own in words]
         return np.array(has, bool).reshape(len(words), len(self.product_names))
 
+    @cached_property
+    def _sampled_names(self) -> np.ndarray:
+        return self._with_names(self._sampled["text"]).astype(np.float32)
+
     def _shifts(self, values: np.ndarray) -> np.ndarray:
         """How each of the product's names moves these values of the sampled clauses."""
-        has = self._with_names(self._sampled["text"]).astype(np.float32)
+        has = self._sampled_names
         return has.T @ (values - values.mean(axis=0)) / has.sum(axis=0)[:, None]
 
     @cached_property
